@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+namespace ostraca {
+
+/// Uninitialised memory. Large blocks come straight from the kernel, on huge pages where they fit,
+/// so freeing one really lowers the resident size and random reads miss the TLB less.
+class MemoryBlock {
+ public:
+  static constexpr std::size_t kHugeBytes = std::size_t{2} << 20;
+
+  MemoryBlock() = default;
+  explicit MemoryBlock(std::size_t bytes);
+  MemoryBlock(MemoryBlock&& other) noexcept
+      : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
+  MemoryBlock& operator=(MemoryBlock&& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+  ~MemoryBlock();
+
+  char* data() const { return data_; }
+  std::size_t size() const { return size_; }
+
+ private:
+  char* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+}  // namespace ostraca
