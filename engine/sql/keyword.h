@@ -12,11 +12,12 @@ namespace ostraca::sql {
 inline constexpr auto kReservedWords =
     std::to_array<std::string_view>({"ALL",     "AND",        "AS",           "BETWEEN",
                                      "CASE",    "CONSTRAINT", "CURRENT_DATE", "CURRENT_TIMESTAMP",
-                                     "DEFAULT", "DISTINCT",   "ELSE",         "FALSE",
-                                     "FROM",    "GROUP",      "HAVING",       "IN",
-                                     "IS",      "LIMIT",      "NOT",          "NULL",
-                                     "ON",      "OR",         "ORDER",        "PRIMARY",
-                                     "SELECT",  "THEN",       "TRUE",         "UNIQUE",
+                                     "DEFAULT", "DISTINCT",   "ELSE",         "EXCEPT",
+                                     "FALSE",   "FROM",       "GROUP",        "HAVING",
+                                     "IN",      "INTERSECT",  "IS",           "JOIN",
+                                     "LIMIT",   "NOT",        "NULL",         "ON",
+                                     "OR",      "ORDER",      "PRIMARY",      "SELECT",
+                                     "THEN",    "TRUE",       "UNION",        "UNIQUE",
                                      "WHEN",    "WHERE",      "WITH"});
 
 /// Words that have a meaning in some places and are names in all others.

@@ -109,9 +109,11 @@ Expr parse_call(TokenStream& tokens, ast::Name name, Keyword keyword) {
   } else {
     node = parse_arguments(tokens, std::move(name), keyword);
   }
-  // In SELECT f(x FROM t, the mistake is the missing parenthesis.
-  if (tokens.at("ORDER") || (tokens.at("FROM") && spells(node.name, "TRIM"))) {
-    tokens.refuse_unsupported(Place::Arguments);
+  if (tokens.at("ORDER") && tokens.peek().keyword == "BY") {
+    fail_unsupported("ORDER BY inside a call", tokens.position());
+  }
+  if (tokens.at("FROM") && spells(node.name, "TRIM")) {
+    fail_unsupported("TRIM with FROM", tokens.position());
   }
   tokens.expect(TokenKind::RightParen);
   return node;

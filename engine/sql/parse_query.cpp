@@ -17,7 +17,7 @@ bool can_follow_alias(const Token& token) {
          word == "LIMIT" || word == "OFFSET" || word == "AFTER" || word == "BEFORE";
 }
 
-/// A name without AS is an alias only when what follows fits. This keeps OFFSET, AFTER and UNION
+/// A name without AS is an alias only when what follows fits. This keeps OFFSET, AFTER and LEFT
 /// unreserved, and blames the right word in SELECT a FORM t.
 bool at_bare_alias(const TokenStream& tokens) {
   if (!tokens.at_name()) {

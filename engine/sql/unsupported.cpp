@@ -39,8 +39,6 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {Place::Operand, "DEFAULT", "DEFAULT outside VALUES"},
     {Place::Operand, ":,@,$", "a named parameter"},
     {Place::Operand, "~", "a bitwise operator"},
-    {Place::Arguments, "ORDER BY", "ORDER BY inside a call"},
-    {Place::Arguments, "FROM", "FROM inside this call"},
     {Place::Clause, "JOIN,INNER JOIN,CROSS JOIN,NATURAL,LEFT JOIN,RIGHT JOIN,FULL JOIN", "JOIN"},
     {Place::Clause, "LEFT OUTER,RIGHT OUTER,FULL OUTER", "OUTER JOIN"},
     {Place::Clause,

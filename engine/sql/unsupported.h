@@ -16,7 +16,6 @@ enum class Place : std::uint8_t {
   Placement,     ///< After SHARD BY.
   Write,         ///< Between the clauses of INSERT, UPDATE or DELETE.
   Operand,       ///< Where an expression starts.
-  Arguments,     ///< After the arguments of a call.
   Clause,        ///< After any complete construct.
 };
 
