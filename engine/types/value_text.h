@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ostraca/value.h"
+#include "types/arena.h"
+
+namespace ostraca {
+
+/// Two lower-case digits for each byte.
+std::string to_hex(std::string_view bytes);
+
+/// A value that is not NULL as the characters of a TEXT. A BLOB's bytes must be UTF-8.
+std::string_view text_of(ValueView value, Arena& arena);
+
+}  // namespace ostraca
