@@ -116,7 +116,8 @@ Expr make_folded(Op op, const DataType& type, std::vector<Expr> args, std::uint3
   }
   try {
     Arena scratch;
-    return {Op::Constant, type, 0, evaluate(expr, {.scratch = &scratch})};
+    const ValueView unread;
+    return {Op::Constant, type, 0, evaluate(expr, {&unread, &unread, &scratch})};
   } catch (const Error& error) {
     // A malformed literal is wrong wherever it stands; other errors count only if they are reached.
     if (op == Op::Convert && error.code() == ErrorCode::Type) {

@@ -8,6 +8,7 @@ namespace ostraca {
 namespace {
 
 using Call = ScalarFunction::Call;
+using enum ScalarFunction::Takes;
 
 DataType bind_nullif(std::vector<Expr>& args) {
   adapt_value(args[0], args[1].type);
@@ -45,10 +46,10 @@ ValueView name_type(const Call& call) {
 }
 
 constexpr ScalarFunction kFunctions[] = {
-    {"NULLIF", 2, 2, {}, bind_nullif, null_if, true},
+    {"NULLIF", 2, 2, {Any, Nullable}, bind_nullif, null_if},
     {"LEAST", 1, ScalarFunction::kUnlimited, {}, bind_least, least},
     {"GREATEST", 1, ScalarFunction::kUnlimited, {}, bind_greatest, greatest},
-    {"TYPEOF", 1, 1, {}, ScalarFunction::returns<Type::Text>, name_type, true},
+    {"TYPEOF", 1, 1, {Nullable}, ScalarFunction::returns<Type::Text>, name_type},
 };
 
 }  // namespace

@@ -155,7 +155,7 @@ constexpr ScalarFunction kFunctions[] = {
     {"SUBSTR", 2, 3, {Bytes, Integer, Integer}, same_kind, substring},
     {"REPLACE", 3, 3, {Text, Text, Text}, kGivesText, replace},
     {"INSTR", 2, 2, {Bytes, Bytes}, kGivesInteger, position},
-    {"CONCAT", 1, ScalarFunction::kUnlimited, {}, kGivesText, concat, true},
+    {"CONCAT", 1, ScalarFunction::kUnlimited, {Nullable, Nullable, Nullable}, kGivesText, concat},
     {"HEX", 1, 1, {}, kGivesText, hex},
 };
 

@@ -1,7 +1,5 @@
 #include "types/scalar_function.h"
 
-#include <algorithm>
-
 #include "types/coercion.h"
 #include "types/expression_builder.h"
 #include "types/fail.h"
@@ -75,6 +73,7 @@ std::string_view adapt_argument(Expr& arg, Takes takes) {
   const DataType& type = arg.type;
   switch (type.kind == Type::Null ? Takes::Any : takes) {
     case Takes::Any:
+    case Takes::Nullable:
       break;
     case Takes::Number:
       read_as_number(arg);
@@ -99,7 +98,7 @@ ValueView run_call(const Expr& expr, const Scope& scope, std::span<ValueView> va
   const ScalarFunction& function = scalar_function(expr.index);
   for (std::size_t i = 0; i < values.size(); ++i) {
     values[i] = evaluate(expr.args[i], scope);
-    if (values[i].is_null() && !function.sees_nulls) {
+    if (values[i].is_null() && function.takes_at(i) != Takes::Nullable) {
       return {};
     }
   }
@@ -141,7 +140,7 @@ Expr make_call(std::string_view name, std::vector<Expr> args) {
   const ScalarFunction& function = scalar_function(*number);
   check_count(capitals, function.min_args, function.max_args, args.size());
   for (std::size_t i = 0; i < args.size(); ++i) {
-    const Takes takes = function.takes[std::min(i, function.takes.size() - 1)];
+    const Takes takes = function.takes_at(i);
     if (const std::string_view wanted = adapt_argument(args[i], takes); !wanted.empty()) {
       fail(ErrorCode::Type, "argument {} of {} must be {}, not {}", i + 1, capitals, wanted,
            args[i].type.to_string());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -12,9 +13,10 @@
 namespace ostraca {
 
 struct ScalarFunction {
-  /// What an argument must be, unless it is NULL.
+  /// What an argument must be. A NULL suits any, and makes the result NULL without a call of `run`.
   enum class Takes : std::uint8_t {
     Any,
+    Nullable,  ///< As Any, but `run` sees a NULL too.
     Number,
     Integer,
     Text,
@@ -46,8 +48,7 @@ struct ScalarFunction {
   DataType (*bind)(std::vector<Expr>& args) = nullptr;
   ValueView (*run)(const Call& call) = nullptr;
 
-  /// Otherwise a NULL argument makes the result NULL without a call of `run`.
-  bool sees_nulls = false;
+  Takes takes_at(std::size_t index) const { return takes[std::min(index, takes.size() - 1)]; }
 };
 
 // A function's number, which the catalog stores, is 100 times the position of its family in this
