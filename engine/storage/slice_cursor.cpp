@@ -1,0 +1,132 @@
+#include "storage/slice_cursor.h"
+
+namespace ostraca::storage {
+namespace {
+
+constexpr std::size_t kTreeLayer = 2;
+constexpr std::size_t kErasedBeforeLeap = 48;
+constexpr std::uint32_t kStepsBeforeLookahead = 2;
+
+}  // namespace
+
+SliceCursor::SliceCursor(const Slice& slice, bool backward, bool detach)
+    : slice_(slice), backward_(backward), detach_(detach) {}
+
+void SliceCursor::seek(std::string_view key) {
+  seek_layers(std::clamp(key, slice_.low, slice_.high));
+  settle();
+}
+
+void SliceCursor::seek_layers(std::string_view key) {
+  plain_steps_ = 0;
+  steps_ = 0;
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    buffers_[i].seek(slice_.partition.buffers[i], key, backward_);
+  }
+  if (slice_.partition.tree.entries() > 0) {
+    enter(slice_.partition.tree.run_for(key));
+    position_ = run_.page->lower_bound(key) - (backward_ ? 1 : 0);
+  }
+}
+
+void SliceCursor::enter(Run run) {
+  run_ = std::move(run);
+  if (detach_ && run_.page) {
+    run_.page.detach();
+  }
+}
+
+void SliceCursor::step_layers() {
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (at_entry_[i]) {
+      buffers_[i].advance();
+    }
+  }
+  if (at_entry_[kTreeLayer]) {
+    position_ += backward_ ? -1 : 1;
+  }
+}
+
+void SliceCursor::settle() {
+  for (std::size_t erased = 0; (valid_ = pick_nearest()); ++erased) {
+    ++slice_.partition.work->entries_read;
+    if (!erased_) {
+      if (at_entry_ == decltype(at_entry_){false, false, true} &&
+          ++steps_ > kStepsBeforeLookahead) {
+        count_plain_steps();
+      }
+      return;
+    }
+    if (erased == kErasedBeforeLeap) {
+      leap_over_erased();
+    } else {
+      step_layers();
+    }
+  }
+}
+
+// Takes the nearest key of any layer as the current one. False when that is outside the slice.
+bool SliceCursor::pick_nearest() {
+  if (run_.page && position_ >= run_.page->count()) {
+    const std::uint64_t position = run_.first + position_;
+    const Tree& tree = slice_.partition.tree;
+    enter(position < tree.entries() ? tree.run_at(position) : Run());
+    position_ = position - run_.first;
+  }
+  at_entry_ = {false, false, static_cast<bool>(run_.page)};
+  erased_ = false;
+  bool found = at_entry_[kTreeLayer];
+  if (found) {
+    entry_ = run_.page->entry(position_);
+  }
+  for (std::size_t i = buffers_.size(); i-- > 0;) {
+    const Change* change = buffers_[i].change();
+    if (change == nullptr) {
+      continue;
+    }
+    const int order = found ? compare_bytes(change->key(), entry_.key) * (backward_ ? -1 : 1) : -1;
+    if (order < 0) {
+      at_entry_ = {};
+    }
+    if (order <= 0) {
+      found = at_entry_[i] = true;
+      entry_ = {change->key(), change->value()};
+      erased_ = change->erases();
+    }
+  }
+  return found && (backward_ ? compare_bytes(entry_.key, slice_.low) >= 0
+                             : compare_bytes(entry_.key, slice_.high) < 0);
+}
+
+// Finds how far the run goes before it meets a buffered change or the end of the slice.
+void SliceCursor::count_plain_steps() {
+  const Page& run = *run_.page;
+  std::size_t limit = run.lower_bound(backward_ ? slice_.low : slice_.high);
+  for (const BufferCursor& buffer : buffers_) {
+    if (const Change* change = buffer.change()) {
+      limit = backward_ ? std::max(limit, run.upper_bound(change->key()))
+                        : std::min(limit, run.lower_bound(change->key()));
+    }
+  }
+  plain_steps_ = backward_ ? position_ - limit : limit - position_ - 1;
+  if (plain_steps_ < kStepsBeforeLookahead) {
+    steps_ = 0;  // Changes are dense here, so looking ahead does not pay.
+  }
+}
+
+// After a mass delete, the counts lead to the next live entry without a walk.
+void SliceCursor::leap_over_erased() {
+  const std::string erased_key(entry_.key);
+  const Slice rest{slice_.partition, backward_ ? slice_.low : erased_key,
+                   backward_ ? erased_key : slice_.high};
+  const std::uint64_t live = rest.count();
+  if (live == 0) {
+    seek_layers(backward_ ? slice_.low : slice_.high);
+    return;
+  }
+  const std::uint64_t below = backward_ ? live - 1 : 0;
+  std::string key = find_boundary({&rest, 1}, live, below, below, true).suffix;
+  seek_layers(backward_ ? key.append(1, '\0') : key);
+}
+
+}  // namespace ostraca::storage

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "storage/slice.h"
+
+namespace ostraca::storage {
+
+/// Walks one slice in one direction, merging its layers.
+class SliceCursor {
+ public:
+  /// With `detach`, the cursor copies its runs out of the cache.
+  SliceCursor(const Slice& slice, bool backward, bool detach = false);
+
+  const Slice& slice() const { return slice_; }
+
+  /// Moves to the first entry from `key` on or, going backward, to the last entry below it.
+  void seek(std::string_view key);
+  void rewind() { seek(backward_ ? slice_.high : slice_.low); }
+
+  bool valid() const { return valid_; }
+  /// Valid until the cursor moves.
+  const EntryView& entry() const { return entry_; }
+
+  void advance() {
+    // Nearly every step of a long scan stays within a run that no buffer touches.
+    if (plain_steps_ > 0) {
+      --plain_steps_;
+      position_ += backward_ ? -1 : 1;
+      entry_ = run_.page->entry(position_);
+      ++slice_.partition.work->entries_read;
+    } else {
+      step_layers();
+      settle();
+    }
+  }
+
+ private:
+  void seek_layers(std::string_view key);
+  void step_layers();
+  void settle();
+  bool pick_nearest();
+  void enter(Run run);
+  void count_plain_steps();
+  void leap_over_erased();
+
+  Slice slice_;
+  EntryView entry_;
+  std::size_t plain_steps_ = 0;
+  Run run_;
+  std::size_t position_ = 0;  ///< In the run; wraps around when it falls off the front.
+  std::uint32_t steps_ = 0;
+  bool backward_;
+  bool detach_;
+  bool valid_ = false;
+  bool erased_ = false;
+  std::array<bool, 3> at_entry_{};  ///< Which of the buffers and the tree stand at the current key.
+  std::array<BufferCursor, 2> buffers_;
+};
+
+}  // namespace ostraca::storage

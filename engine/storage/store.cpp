@@ -1,0 +1,176 @@
+// The commit path of the store.
+
+#include "storage/store.h"
+
+#include <filesystem>
+
+#include "types/fail.h"
+
+namespace ostraca::storage {
+namespace {
+
+// Below this, a buffer slows neither reads nor recovery, so no thread is started for it.
+constexpr std::size_t kNoticeableBufferBytes = 256 << 10;
+
+}  // namespace
+
+VersionPtr Store::snapshot() {
+  if (closed_.load(std::memory_order_relaxed)) {
+    fail(ErrorCode::Misuse, "the database is closed");
+  }
+  return versions_.snapshot();
+}
+
+VersionPtr Store::latest() {
+  const std::lock_guard lock(mutex_);
+  return versions_.latest();
+}
+
+CommitNumber Store::oldest_commit_in_use() {
+  const std::lock_guard lock(mutex_);
+  return versions_.oldest_commit();
+}
+
+SpillSpace Store::spill_space() {
+  return {system_, budget_,
+          created_ && !read_only_ ? folder_ : std::filesystem::temp_directory_path().string()};
+}
+
+void Store::check_writable() {
+  const std::lock_guard lock(mutex_);
+  require_writable();
+}
+
+void Store::require_writable() const {
+  if (read_only_) {
+    fail(ErrorCode::ReadOnly, "the database is open read-only");
+  }
+  if (closed_) {
+    fail(ErrorCode::Misuse, "the database is closed");
+  }
+  if (failure_) {
+    fail(failure_->code(), "the database takes no writes until it is opened again, because {}",
+         failure_->what());
+  }
+}
+
+double Store::buffer_fill() const {
+  const std::size_t bytes = std::max(logged_bytes_, versions_.latest()->active.memory->bytes());
+  return static_cast<double>(bytes) / static_cast<double>(buffer_limit_);
+}
+
+// The second half of the buffer is handed out in step with the running checkpoint, so that writers
+// meet many short pauses rather than one long stall.
+void Store::pace() {
+  using std::chrono::microseconds;
+  constexpr double kPauseMicrosPerBuffer = 20'000;
+  std::unique_lock lock(mutex_);
+  if (versions_.latest()->frozen) {
+    if (const double ahead = buffer_fill() - (1 + generations_->progress()) / 2; ahead > 0) {
+      buffer_swapped_.wait_for(
+          lock, microseconds(static_cast<std::int64_t>(ahead * kPauseMicrosPerBuffer)));
+    }
+  }
+  while (buffer_fill() >= 1 && !failure_ && !closed_ && !read_only_) {
+    wake_background();
+    buffer_swapped_.wait(lock);
+  }
+}
+
+CommitNumber Store::append(std::span<const PlacedChange> changes, std::string_view encoded,
+                           std::shared_ptr<const Metadata> metadata) {
+  create_if_new();
+  const std::lock_guard lock(mutex_);
+  require_writable();
+  Version next = *versions_.latest();
+  next.commit = successor(next.commit);
+
+  WriteBuffer& buffer = *next.active.memory;
+  buffer.begin_edit(raw(next.commit));
+  BufferTree* trees = nullptr;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const auto [partition, change] = changes[i];
+    if (i == 0 || partition.structure != changes[i - 1].partition.structure) {
+      trees = next.active.trees.edit(partition.structure, shard_count());
+    }
+    buffer.apply(trees[raw(partition.shard)],
+                 buffer.store(change->kind(), change->key(), change->value()));
+  }
+
+  std::optional<std::string> catalog;
+  if (metadata != next.metadata) {
+    catalog = metadata->encode();
+    next.metadata = std::move(metadata);
+  }
+  const CommitRecord record{next.commit, system_.now(), catalog, sequences_.take_moved(), encoded};
+  const std::size_t queued = unsynced_.size();
+  try {
+    record.encode(unsynced_);
+    versions_.advance(std::move(next), buffer.take_replaced());
+  } catch (const std::bad_alloc&) {
+    failure_.emplace(ErrorCode::Io, "memory ran out during a commit");
+    throw;
+  }
+  const bool was_small = logged_bytes_ < kNoticeableBufferBytes;
+  logged_bytes_ += unsynced_.size() - queued;
+  if ((was_small && logged_bytes_ >= kNoticeableBufferBytes) || buffer_fill() >= 1) {
+    wake_background();
+  }
+  return record.commit;
+}
+
+void Store::make_durable(CommitNumber commit) {
+  constexpr std::size_t kKeptQueueBytes = 1 << 20;
+  std::unique_lock lock(mutex_);
+  while (durable_ < commit) {
+    if (sync_running_) {
+      synced_.wait(lock);
+      continue;
+    }
+    if (failure_) {
+      fail(ErrorCode::Io, "the outcome of the commit is unknown, because {}", failure_->what());
+    }
+    // This caller syncs for all that have queued up.
+    sync_running_ = true;
+    VersionPtr group = versions_.latest();
+    std::swap(syncing_, unsynced_);
+    lock.unlock();
+    std::optional<Error> error;
+    try {
+      log_->append(syncing_);
+    } catch (const std::exception& cause) {
+      error.emplace(ErrorCode::Io, fmt::format("the log failed: {}", cause.what()));
+    }
+    syncing_.clear();
+    if (syncing_.capacity() > kKeptQueueBytes) {
+      syncing_.shrink_to_fit();
+    }
+    lock.lock();
+    sync_running_ = false;
+    if (error) {
+      failure_ = error;
+      buffer_swapped_.notify_all();
+    } else {
+      durable_ = group->commit;
+      // A checkpoint may have given the same commit a newer version meanwhile.
+      versions_.publish(versions_.latest()->commit == durable_ ? versions_.latest()
+                                                               : std::move(group));
+    }
+    synced_.notify_all();
+  }
+}
+
+void Store::publish_if_durable() {
+  if (versions_.latest()->commit == durable_) {
+    versions_.publish(versions_.latest());
+  }
+}
+
+void Store::wake_background() {
+  if (!background_.joinable() && !closed_) {
+    background_ = std::thread([this] { maintain_in_background(); });
+  }
+  work_to_do_.notify_one();
+}
+
+}  // namespace ostraca::storage
