@@ -1,0 +1,33 @@
+#include "routing/placement.h"
+
+#include "types/hash.h"
+#include "types/key.h"
+
+namespace ostraca::routing {
+
+Slot slot_of_key(std::string_view ascending_fields) {
+  return static_cast<Slot>(hash_bytes(ascending_fields) % kSlots);
+}
+
+SlotMap SlotMap::spread_over(std::size_t shard_count) {
+  SlotMap map;
+  for (std::size_t slot = 0; slot < kSlots; ++slot) {
+    map.shards.push_back(static_cast<ShardId>(slot % shard_count));
+  }
+  return map;
+}
+
+Slot Placement::slot_of(const ValueView* row) const {
+  if (method == Method::GeneLowBits) {
+    const ValueView key = row[columns.front()];
+    return static_cast<Slot>(key.is_null() ? 0
+                                           : static_cast<std::uint64_t>(key.integer()) % kSlots);
+  }
+  std::string key;
+  for (const std::uint32_t column : columns) {
+    append_key(key, row[column]);
+  }
+  return slot_of_key(key);
+}
+
+}  // namespace ostraca::routing

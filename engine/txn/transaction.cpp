@@ -1,0 +1,134 @@
+#include "txn/transaction.h"
+
+namespace ostraca::txn {
+namespace {
+
+constexpr int kAttemptsBeforeGate = 3;
+constexpr std::size_t kLargestWorkspaceBytes = std::size_t{1} << 30;
+
+}  // namespace
+
+Transaction::Transaction(Coordinator& coordinator, bool take_gate)
+    : coordinator_(coordinator),
+      spill_bytes_(std::min(store().budget().work_share(), kLargestWorkspaceBytes)) {
+  reads_ = std::make_shared<ReadSet>();
+  workspace_ = std::make_shared<Workspace>(store(), store().snapshot(), reads_, work_);
+  if (take_gate) {
+    workspace_->rebase(coordinator_.take_gate());
+    holds_gate_ = true;
+    reads_->stop();
+  }
+  metadata_ = workspace_->base()->metadata;
+}
+
+Transaction::~Transaction() {
+  draft_.reset();
+  if (holds_gate_) {
+    coordinator_.release_gate();
+  }
+}
+
+void Transaction::take_gate() {
+  if (holds_gate_) {
+    return;
+  }
+  storage::VersionPtr latest = coordinator_.take_gate();
+  try {
+    coordinator_.validate(*workspace_->base(), *reads_);
+  } catch (...) {
+    coordinator_.release_gate();
+    throw;
+  }
+  holds_gate_ = true;
+  reads_->stop();
+  workspace_->rebase(std::move(latest));
+}
+
+void Transaction::set_metadata(std::shared_ptr<const storage::Metadata> metadata) {
+  take_gate();
+  if (workspace_->has_deltas()) {
+    spill();  // Their resolvers belong to the old schema.
+  }
+  metadata_ = std::move(metadata);
+}
+
+Reader Transaction::read(std::span<const StructureId> structures, bool totals, Work& work) {
+  if (totals) {
+    workspace_->settle();
+  }
+  return {workspace_->version_for(structures), store().pages(), work, reads_};
+}
+
+void Transaction::spill() {
+  take_gate();
+  if (!draft_) {
+    draft_ = std::make_unique<storage::Draft>(store());
+    workspace_->rebase(draft_->version(metadata_));
+  }
+  workspace_->settle();
+  draft_->add_step(storage::ChangeSet::of(workspace_->complete_version()->active.trees),
+                   *metadata_);
+  continue_from_draft();
+}
+
+void Transaction::write_sorted(const storage::ChangeSet& changes) {
+  spill();
+  draft_->add_step(changes, *metadata_);
+  continue_from_draft();
+}
+
+void Transaction::continue_from_draft() {
+  workspace_ = std::make_shared<Workspace>(store(), draft_->version(metadata_), reads_, work_);
+}
+
+Transaction::Savepoint Transaction::savepoint() const {
+  return {workspace_, workspace_->mark(), draft_ ? draft_->steps() : 0, metadata_};
+}
+
+void Transaction::roll_back_to(const Savepoint& savepoint) {
+  workspace_ = savepoint.workspace;
+  workspace_->undo_to(savepoint.mark);
+  metadata_ = savepoint.metadata;
+  if (draft_) {
+    draft_->undo_to(savepoint.draft_steps);
+  }
+}
+
+void Transaction::commit() {
+  if (draft_ || workspace_->bytes() > store().largest_logged_commit()) {
+    spill();
+    workspace_ = nullptr;
+    draft_->publish(metadata_);
+    return;
+  }
+  if (workspace_->empty() && metadata_ == workspace_->base()->metadata) {
+    return;
+  }
+  store().pace();
+  const CommitNumber commit = coordinator_.commit(*workspace_, *reads_, metadata_, holds_gate_);
+  workspace_ = nullptr;
+  if (std::exchange(holds_gate_, false)) {
+    coordinator_.release_gate();
+  }
+  store().make_durable(commit);
+}
+
+void run_transaction(Coordinator& coordinator, const std::function<void(Transaction&)>& body,
+                     bool take_gate) {
+  for (int attempt = take_gate ? kAttemptsBeforeGate : 0;; ++attempt) {
+    try {
+      Transaction transaction(coordinator, attempt == kAttemptsBeforeGate);
+      body(transaction);
+      transaction.commit();
+      return;
+    } catch (const Error& error) {
+      if (!error.retryable() || attempt == kAttemptsBeforeGate) {
+        throw;
+      }
+    }
+    // The next snapshot should have the commit that won.
+    coordinator.store().make_durable(coordinator.store().latest()->commit);
+  }
+}
+
+}  // namespace ostraca::txn
