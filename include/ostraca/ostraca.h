@@ -4,6 +4,7 @@
 
 #include "ostraca/database.h"
 #include "ostraca/error.h"
+#include "ostraca/gene.h"
 #include "ostraca/loader.h"
 #include "ostraca/options.h"
 #include "ostraca/result.h"
