@@ -28,20 +28,24 @@ class Change {
     return new (memory) Change(kind, key.size(), value.size());
   }
 
-  ChangeKind kind() const { return kind_; }
-  bool erases() const { return kind_ == ChangeKind::Erase; }
-  std::string_view key() const { return {reinterpret_cast<const char*>(this + 1), key_bytes_}; }
-  std::string_view value() const { return {key().data() + key_bytes_, value_bytes_}; }
+  ChangeKind kind() const {
+    return static_cast<ChangeKind>(key_bytes_and_kind_ % (1 << kKindBits));
+  }
+  bool erases() const { return kind() == ChangeKind::Erase; }
+  std::string_view key() const {
+    return {reinterpret_cast<const char*>(this + 1), key_bytes_and_kind_ >> kKindBits};
+  }
+  std::string_view value() const { return {key().data() + key().size(), value_bytes_}; }
 
  private:
   Change(ChangeKind kind, std::size_t key_bytes, std::size_t value_bytes)
       : value_bytes_(static_cast<std::uint32_t>(value_bytes)),
-        key_bytes_(static_cast<std::uint16_t>(key_bytes)),
-        kind_(kind) {}
+        key_bytes_and_kind_(static_cast<std::uint32_t>(key_bytes << kKindBits | raw(kind))) {}
+
+  static constexpr int kKindBits = 2;
 
   std::uint32_t value_bytes_;
-  std::uint16_t key_bytes_;
-  ChangeKind kind_;
+  std::uint32_t key_bytes_and_kind_;  ///< The key of a sort can be as long as a row.
 };
 
 struct PlacedChange {

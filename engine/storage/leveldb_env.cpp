@@ -85,11 +85,6 @@ class DiscardedOutput final : public leveldb::WritableFile {
   Status Sync() override { return Status::OK(); }
 };
 
-class SilentLogger final : public leveldb::Logger {
- public:
-  void Logv(const char* /*format*/, std::va_list /*arguments*/) override {}
-};
-
 }  // namespace
 
 /// Collects appends, and opens the file only to write them out.
@@ -236,10 +231,6 @@ Status LevelDbEnv::UnlockFile(leveldb::FileLock* lock) {
 
 void LevelDbEnv::Schedule(void (*job)(void*), void* argument) {
   resources_.compactions.submit([job, argument] { job(argument); });
-}
-
-Status LevelDbEnv::NewLogger(const std::string& /*path*/, leveldb::Logger** result) {
-  return attempt([&] { *result = new SilentLogger(); });
 }
 
 }  // namespace ostraca::storage

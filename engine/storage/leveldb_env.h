@@ -58,7 +58,6 @@ class LevelDbEnv final : public leveldb::EnvWrapper {
   leveldb::Status LockFile(const std::string& path, leveldb::FileLock** lock) override;
   leveldb::Status UnlockFile(leveldb::FileLock* lock) override;
   void Schedule(void (*job)(void*), void* argument) override;
-  leveldb::Status NewLogger(const std::string& path, leveldb::Logger** result) override;
 
  private:
   class Output;

@@ -21,6 +21,12 @@ class PageKey {
   std::uint64_t big_endian_;
 };
 
+// Without a logger of its own, LevelDB renames and writes files for its messages.
+class SilentLogger final : public leveldb::Logger {
+ public:
+  void Logv(const char* /*format*/, std::va_list /*arguments*/) override {}
+};
+
 /// Keys only ascend, which is the one pattern that LevelDB writes once and never compacts. Nothing
 /// here takes a LevelDB snapshot: in 1.23 one can bring a deleted key back.
 class LevelDbShard final : public Shard {
@@ -37,6 +43,7 @@ class LevelDbShard final : public Shard {
     }
     leveldb::Options options;
     options.env = &env_;
+    options.info_log = &logger_;
     options.create_if_missing = create;
     options.paranoid_checks = true;
     options.write_buffer_size = table_bytes_;
@@ -120,6 +127,7 @@ class LevelDbShard final : public Shard {
 
   const std::string folder_;
   LevelDbEnv env_;
+  SilentLogger logger_;
   std::unique_ptr<leveldb::Cache> no_cache_;
   std::size_t table_bytes_ = 0;
   Charge memtable_charge_;

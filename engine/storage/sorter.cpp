@@ -140,8 +140,7 @@ void Sorter::sort(std::vector<Item>& items) {
         if (left.head == right.head && left.second_head == right.second_head) [[unlikely]] {
           return compare_bytes(left.entry->key(), right.entry->key()) < 0;
         }
-        return left.head <
-               right.head + static_cast<std::uint64_t>(left.second_head < right.second_head);
+        return left.heads() < right.heads();
       });
 }
 

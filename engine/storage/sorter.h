@@ -49,6 +49,9 @@ class Sorter {
     std::uint64_t head;
     std::uint64_t second_head;
     const Change* entry;
+
+    /// One wide number compares without a branch.
+    auto heads() const { return __uint128_t{head} << 64 | second_head; }
   };
   struct SpilledRun {
     std::uint64_t begin;

@@ -83,8 +83,9 @@ class TreeWriter {
     }
     PackedEntries composed;
     compose_patches(run.patch.bytes(), incoming_.bytes(), composed);
+    // A lone entry may be so large that a page has no offset for anything after it.
     const bool rewrite = has_change_below(end) || composed.bytes().size() > kPatchBytes ||
-                         2 * entries <= run.entries || end == kAfterKeys;
+                         2 * entries <= run.entries || run.entries == 1 || end == kAfterKeys;
     const PagePin old_run = rewrite ? old_.load_child(directory, position)
                                     : pages_.cache().find(page_id(shard_, run.child.cached_as));
     patched_.clear();
