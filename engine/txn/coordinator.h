@@ -13,7 +13,8 @@ namespace ostraca::txn {
 /// Puts commits in one order, and refuses each whose reads a commit since its snapshot has changed.
 /// That makes transactions serializable without locks. Thread-safe.
 ///
-/// A transaction may instead hold the writers' gate. Nobody else commits then, so it cannot fail.
+/// A transaction may instead hold the writers' gate. Nobody else commits then, so what it reads
+/// from then on cannot change.
 class Coordinator {
  public:
   explicit Coordinator(storage::Store& store) : store_(store), history_charge_(store.budget()) {}

@@ -30,6 +30,7 @@ Transaction::~Transaction() {
 
 void Transaction::take_gate() {
   if (holds_gate_) {
+    validate_late_reads();
     return;
   }
   storage::VersionPtr latest = coordinator_.take_gate();
@@ -40,8 +41,20 @@ void Transaction::take_gate() {
     throw;
   }
   holds_gate_ = true;
+  if (latest->commit != workspace_->base()->commit) {
+    *reads_ = {};
+    overtaken_ = {workspace_->base(), std::exchange(reads_, std::make_shared<ReadSet>())};
+    workspace_->track_reads_in(reads_);
+  }
   reads_->stop();
   workspace_->rebase(std::move(latest));
+}
+
+void Transaction::validate_late_reads() {
+  if (overtaken_.snapshot) {
+    coordinator_.validate(*overtaken_.snapshot, *overtaken_.reads);
+    *overtaken_.reads = {};
+  }
 }
 
 void Transaction::set_metadata(std::shared_ptr<const storage::Metadata> metadata) {
@@ -104,6 +117,7 @@ void Transaction::commit() {
   if (workspace_->empty() && metadata_ == workspace_->base()->metadata) {
     return;
   }
+  validate_late_reads();
   store().pace();
   const CommitNumber commit = coordinator_.commit(*workspace_, *reads_, metadata_, holds_gate_);
   workspace_ = nullptr;

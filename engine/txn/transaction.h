@@ -61,6 +61,13 @@ class Transaction {
   void commit();
 
  private:
+  /// Readers that were open when the gate was taken go on reading the snapshot from before it.
+  struct Overtaken {
+    storage::VersionPtr snapshot;
+    std::shared_ptr<ReadSet> reads;
+  };
+
+  void validate_late_reads();
   void spill();
   void continue_from_draft();
 
@@ -69,6 +76,7 @@ class Transaction {
   bool holds_gate_ = false;
   Work work_;
   std::shared_ptr<ReadSet> reads_;
+  Overtaken overtaken_;
   std::shared_ptr<const storage::Metadata> metadata_;
   std::unique_ptr<storage::Draft> draft_;
   std::shared_ptr<Workspace> workspace_;

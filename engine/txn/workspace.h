@@ -38,6 +38,7 @@ class Workspace final : public Writer {
   void settle();
   /// Moves to a newer base. Nothing that was read may have changed in between.
   void rebase(storage::VersionPtr base);
+  void track_reads_in(std::shared_ptr<ReadSet> reads) { reads_ = std::move(reads); }
 
   Mark mark() const { return mark_; }
   void undo_to(Mark mark);
