@@ -18,6 +18,18 @@ IndexRef find_index_where(const std::vector<Table>& tables, const Matches& match
 
 }  // namespace
 
+std::vector<StructureId> Catalog::structures() const {
+  std::vector<StructureId> all;
+  for (const Table& table : tables) {
+    all.insert(all.end(), {table.id, table.forwards, table.numbers});
+    if (table.view) {
+      all.push_back(table.view->counted_values);
+    }
+    std::ranges::transform(table.indexes, std::back_inserter(all), &Index::id);
+  }
+  return all;
+}
+
 bool Catalog::is_dropped(StructureId id) const {
   const bool in_use = find_index(id) || std::ranges::any_of(tables, [id](const Table& table) {
                         return id == table.id || id == table.forwards || id == table.numbers ||

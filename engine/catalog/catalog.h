@@ -33,6 +33,9 @@ class Catalog final : public storage::Metadata {
   IndexRef find_index(StructureId id) const;
   std::vector<const Table*> views_of(const Table& table) const;
 
+  /// All that hold rows or what is derived from them.
+  std::vector<StructureId> structures() const;
+
   StructureId allot_id() { return std::exchange(next_id, successor(next_id)); }
   /// Gives the table, and its indexes, structures that hold nothing yet.
   void allot_structures(Table& table);
@@ -47,8 +50,8 @@ class Catalog final : public storage::Metadata {
 
 using CatalogPtr = std::shared_ptr<const Catalog>;
 
-inline const Catalog& catalog_of(const storage::Metadata& metadata) {
-  return static_cast<const Catalog&>(metadata);
+inline CatalogPtr catalog_of(const std::shared_ptr<const storage::Metadata>& metadata) {
+  return std::static_pointer_cast<const Catalog>(metadata);
 }
 
 }  // namespace ostraca::catalog

@@ -50,8 +50,8 @@ static void transfer(Archive& archive, Column& column) {
 }
 
 static void transfer(Archive& archive, Index& index) {
-  archive(index.name, index.id, index.kind, index.unique, index.is_constraint, index.building,
-          index.columns, index.include, index.placement);
+  archive(index.name, index.id, index.kind, index.unique, index.building, index.columns,
+          index.include, index.placement);
 }
 
 static void transfer(Archive& archive, View& view) {

@@ -20,9 +20,8 @@ bool same_name(std::string_view left, std::string_view right) {
 }
 
 std::uint32_t View::partial_column(std::size_t aggregate) const {
-  const AggregateKind kind = aggregates[aggregate].kind;
-  const bool has_state = kind == AggregateKind::Sum || kind == AggregateKind::Avg;
-  return has_state ? computed_column(computed.size() + aggregate) : result_column(aggregate);
+  return aggregates[aggregate].is_sum() ? computed_column(computed.size() + aggregate)
+                                        : result_column(aggregate);
 }
 
 std::uint32_t Table::add_column(Column column) {
@@ -44,6 +43,13 @@ std::optional<std::uint32_t> Table::find_column(std::string_view column_name) co
 std::vector<std::string> Table::column_names() const {
   std::vector<std::string> names(columns.size());
   std::ranges::transform(columns, names.begin(), &Column::name);
+  return names;
+}
+
+std::vector<std::string> Table::visible_names() const {
+  std::vector<std::string> names(visible.size());
+  std::ranges::transform(visible, names.begin(),
+                         [this](std::uint32_t column) { return columns[column].name; });
   return names;
 }
 

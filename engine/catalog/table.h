@@ -31,8 +31,7 @@ struct Index {
   StructureId id{};
   IndexKind kind = IndexKind::Global;
   bool unique = false;
-  bool is_constraint = false;  ///< Declared by UNIQUE in the table's definition.
-  bool building = false;       ///< Not yet complete, so no query may use it.
+  bool building = false;  ///< Not yet complete, so no query may use it.
   std::vector<Field> columns;
   std::vector<std::uint32_t> include;
   routing::Placement placement;  ///< The table's own for a LOCAL index.
@@ -93,6 +92,7 @@ struct Table {
 
   std::optional<std::uint32_t> find_column(std::string_view column_name) const;
   std::vector<std::string> column_names() const;
+  std::vector<std::string> visible_names() const;
   std::vector<DataType> column_types() const;
   bool has_hidden_key() const;
   std::string_view kind_name() const { return view ? "view" : "table"; }

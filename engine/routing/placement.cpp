@@ -18,16 +18,20 @@ SlotMap SlotMap::spread_over(std::size_t shard_count) {
 }
 
 Slot Placement::slot_of(const ValueView* row) const {
-  if (method == Method::GeneLowBits) {
-    const ValueView key = row[columns.front()];
-    return static_cast<Slot>(key.is_null() ? 0
-                                           : static_cast<std::uint64_t>(key.integer()) % kSlots);
-  }
   std::string key;
   for (const std::uint32_t column : columns) {
     append_key(key, row[column]);
   }
-  return slot_of_key(key);
+  return slot_of(key);
+}
+
+Slot Placement::slot_of(std::string_view shard_key) const {
+  if (method != Method::GeneLowBits) {
+    return slot_of_key(shard_key);
+  }
+  Arena unused;
+  const ValueView key = take_key_field(shard_key, {0, {Type::BigInt}}, unused);
+  return static_cast<Slot>(key.is_null() ? 0 : static_cast<std::uint64_t>(key.integer()) % kSlots);
 }
 
 }  // namespace ostraca::routing

@@ -37,6 +37,8 @@ struct Placement {
 
   bool has_gene() const { return method != Method::Hash; }
   Slot slot_of(const ValueView* row) const;
+  /// From the shard key, encoded ascending.
+  Slot slot_of(std::string_view shard_key) const;
 };
 
 }  // namespace ostraca::routing

@@ -56,6 +56,10 @@ bool Bitmap::empty() const {
   return !bits_ || roaring_bitmap_is_empty(roaring_of(bits_));
 }
 
+bool Bitmap::contains(std::uint32_t number) const {
+  return bits_ && roaring_bitmap_contains(roaring_of(bits_), number);
+}
+
 std::uint64_t Bitmap::count() const {
   return bits_ ? roaring_bitmap_get_cardinality(roaring_of(bits_)) : 0;
 }

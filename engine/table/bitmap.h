@@ -21,6 +21,7 @@ class Bitmap {
 
   Bitmap copy() const;
   bool empty() const;
+  bool contains(std::uint32_t number) const;
   std::uint64_t count() const;
   std::uint64_t count_shared_with(const Bitmap& other) const;
   std::vector<std::uint32_t> numbers() const;

@@ -135,20 +135,17 @@ Bitmap ValueChunks::read(std::uint64_t chunk) {
   return bitmap;
 }
 
-std::optional<std::vector<std::string>> list_values(const txn::Source& entries, std::size_t shards,
-                                                    std::size_t most) {
-  std::vector<std::string> values;
+void list_values(const txn::Source& entries, std::size_t shards, const KeyRange& range,
+                 std::size_t most, std::vector<std::string>& values) {
   for (std::size_t shard = 0; shard < shards; ++shard) {
-    storage::SliceCursor cursor(entries.slice(static_cast<ShardId>(shard)), false);
-    for (cursor.rewind(); cursor.valid(); cursor.seek(KeyRange::with_prefix(values.back()).high)) {
-      if (values.size() == most) {
-        return std::nullopt;
-      }
+    storage::SliceCursor cursor(entries.slice(static_cast<ShardId>(shard), range.low, range.high),
+                                false);
+    for (cursor.rewind(); cursor.valid() && values.size() < most;
+         cursor.seek(KeyRange::with_prefix(values.back()).high)) {
       std::string_view key = cursor.entry().key;
       values.emplace_back(take_key_bytes(key, false));
     }
   }
-  return values;
 }
 
 std::uint64_t count_chunks(storage::Sequences& sequences, const Table& table) {

@@ -37,9 +37,10 @@ class ValueChunks {
   std::string key_;
 };
 
-/// The encoded values that the index has entries for, or nothing if there are more than `most`.
-std::optional<std::vector<std::string>> list_values(const txn::Source& entries, std::size_t shards,
-                                                    std::size_t most);
+/// Appends the encoded values within `range` that the index has entries for, until there are
+/// `most`.
+void list_values(const txn::Source& entries, std::size_t shards, const KeyRange& range,
+                 std::size_t most, std::vector<std::string>& values);
 
 /// The number of chunks that can hold a row.
 std::uint64_t count_chunks(storage::Sequences& sequences, const Table& table);

@@ -14,7 +14,7 @@ namespace ostraca::table {
 /// It holds the writers' gate. Totals go through the transaction as usual.
 class BulkWriter final : public txn::Writer {
  public:
-  /// Borrows the table.
+  /// Borrows the catalog and the table.
   BulkWriter(txn::Transaction& transaction, const Catalog& catalog, const Table& table);
 
   txn::Source source(StructureId id) override { return transaction_.writer().source(id); }
@@ -24,7 +24,8 @@ class BulkWriter final : public txn::Writer {
              std::string_view delta) override {
     transaction_.writer().defer(target, resolver, key, delta);
   }
-  bool finds_duplicates() const override { return true; }
+  /// It finds those among the new rows, which are all there can be if the table was empty.
+  bool finds_duplicates() const override { return was_empty_; }
 
   /// Call between rows.
   void end_row();
@@ -35,17 +36,21 @@ class BulkWriter final : public txn::Writer {
  private:
   class CheckedStream;
 
-  std::size_t lane_of(StructureId structure, ShardId shard);
-  void note_unique(StructureId structure, std::string_view key);
-  void check_scattered_keys();
+  std::size_t lane_of(PartitionId partition) const;
+  void claim_unique(const Index& index, std::string_view key);
+  void check_unique_claims();
+  void check_forwarded_keys();
+  [[noreturn]] void fail_duplicate_key(const Index* index, std::string_view key) const;
 
   txn::Transaction& transaction_;
+  const Catalog& catalog_;
   const Table& table_;
-  const RowLocator locator_;
   const std::size_t shards_;
-  std::vector<StructureId> structures_;
+  bool was_empty_ = true;
+  std::vector<StructureId> structures_;  ///< Those of the indexes first, in their order.
   storage::Sorter sorter_;
   std::size_t rows_ = 0;
+  std::string claim_;
 };
 
 }  // namespace ostraca::table

@@ -113,8 +113,8 @@ void RowWriter::write(ValueView* before, ValueView* after, txn::Writer& writer,
 }
 
 RowChange RowWriter::describe(ValueView* before, ValueView* after, Buffers& buffers) const {
-  if (after != nullptr && before == nullptr && table_.numbered) {
-    assign_number(after);
+  if (after != nullptr && table_.numbered && after[table_.number_column].is_null()) {
+    after[table_.number_column] = ++last_number_;
   }
   if (after != nullptr && table_.key_source == catalog::KeySource::Counter) {
     note_given_key(after[table_.key.front()].integer());

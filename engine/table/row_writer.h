@@ -11,7 +11,8 @@ namespace ostraca::table {
 /// The one write path: turns a row's old and new values into the changes of every structure that is
 /// derived from them. Immutable, so any thread may use it.
 ///
-/// A row has a value for each of `Table::columns`. The writer fills in the hidden ones.
+/// A row has a value for each of `Table::columns`. The writer fills in the hidden ones, and gives a
+/// number to any row that lacks one while the table has a bitmap index.
 class RowWriter {
  public:
   /// One thread's memory for it.
@@ -44,8 +45,10 @@ class RowWriter {
   void retract(const RowChange& change, txn::Writer& writer, Buffers& buffers) const;
   void install(const RowChange& change, txn::Writer& writer, Buffers& buffers) const;
 
-  /// Gives a number to a row that has none.
-  void assign_number(ValueView* row) const { row[table_.number_column] = ++last_number_; }
+  /// A stored row, as the change that would insert it just as it is.
+  RowChange describe_as_new(ValueView* row, Buffers& buffers) const {
+    return {{}, describe(row, buffers.key_after)};
+  }
 
  private:
   RowImage describe(ValueView* row, std::string& key) const;

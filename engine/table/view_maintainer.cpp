@@ -11,10 +11,6 @@ using Deltas = std::span<const txn::Change* const>;
 constexpr char kAdded = '+';
 constexpr char kRemoved = '-';
 
-bool is_extreme(const Aggregate& aggregate) {
-  return aggregate.kind == AggregateKind::Min || aggregate.kind == AggregateKind::Max;
-}
-
 /// A delta's key is its group, and its value a sign and the aggregates' arguments. Resolving it
 /// rewrites the group's row through the ordinary write path, which keeps the view's own indexes.
 ///
@@ -97,7 +93,7 @@ class ViewMaintainer final : public Maintainer,
       after_ = before_;
       for (std::size_t i = 0; i < accumulators_.size(); ++i) {
         accumulators_[i] = {};
-        if (group.exists && !is_extreme(view_.aggregates[i])) {
+        if (group.exists && !view_.aggregates[i].is_extreme()) {
           accumulators_[i].merge(view_.aggregates[i], before_[view_.partial_column(i)]);
         }
       }
@@ -131,7 +127,7 @@ class ViewMaintainer final : public Maintainer,
       decode_record(delta.substr(1), owner_.arguments_, arguments_.data());
       for (std::size_t i = 0; i < accumulators_.size(); ++i) {
         const Aggregate& aggregate = view_.aggregates[i];
-        if (!aggregate.distinct && !is_extreme(aggregate)) {
+        if (!aggregate.distinct && !aggregate.is_extreme()) {
           accumulators_[i].add(aggregate, arguments_[i], times);
         } else if (!arguments_[i].is_null()) {
           std::string key;
@@ -148,11 +144,11 @@ class ViewMaintainer final : public Maintainer,
         std::string prefix(group.key);
         append_key(prefix, i);
         recount_values(i, group.shard, prefix);
-        if (is_extreme(aggregate)) {
+        if (aggregate.is_extreme()) {
           after_[view_.result_column(i)] = find_extreme(aggregate, group.shard, prefix);
         }
       }
-      if (!is_extreme(aggregate)) {
+      if (!aggregate.is_extreme()) {
         after_[view_.partial_column(i)] = accumulators_[i].partial(aggregate, arena_);
         after_[view_.result_column(i)] = accumulators_[i].result(aggregate);
       }

@@ -45,6 +45,8 @@ class Transaction {
       spill();
     }
   }
+  /// True when `spill_if_full` would have to take the gate.
+  bool needs_gate() const { return !holds_gate_ && workspace_->bytes() > spill_bytes_; }
   /// Writes sorted changes straight into the shards.
   void write_sorted(const storage::ChangeSet& changes);
   /// Reports now, rather than at the commit, a total that overflows.

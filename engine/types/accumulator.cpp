@@ -13,10 +13,6 @@
 namespace ostraca {
 namespace {
 
-bool is_sum(const Aggregate& aggregate) {
-  return aggregate.kind == AggregateKind::Sum || aggregate.kind == AggregateKind::Avg;
-}
-
 bool sums_doubles(const Aggregate& aggregate) {
   return aggregate.argument.type.kind == Type::Double;
 }
@@ -66,7 +62,7 @@ bool Accumulator::merge_sum(const Aggregate& aggregate, std::string_view partial
 
 void Accumulator::merge(const Aggregate& aggregate, ValueView partial) {
   bool is_intact = false;
-  if (is_sum(aggregate)) {
+  if (aggregate.is_sum()) {
     is_intact = partial.type() == Type::Blob && merge_sum(aggregate, partial.bytes());
   } else if (aggregate.kind == AggregateKind::Count) {
     is_intact = partial.type() == Type::BigInt &&
@@ -81,7 +77,7 @@ void Accumulator::merge(const Aggregate& aggregate, ValueView partial) {
 }
 
 ValueView Accumulator::partial(const Aggregate& aggregate, Arena& arena) const {
-  if (!is_sum(aggregate)) {
+  if (!aggregate.is_sum()) {
     return arena.keep(result(aggregate));
   }
   std::string bytes;
@@ -115,7 +111,7 @@ ValueView Accumulator::result(const Aggregate& aggregate) const {
   if (aggregate.kind == AggregateKind::Count) {
     return count_;
   }
-  if (!is_sum(aggregate)) {
+  if (!aggregate.is_sum()) {
     return extreme_ ? extreme_->view() : ValueView();
   }
   if (count_ == 0) {

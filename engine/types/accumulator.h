@@ -43,7 +43,7 @@ inline void Accumulator::add(const Aggregate& aggregate, ValueView value, std::i
   if (value.is_null()) {
     return;
   }
-  if (aggregate.kind == AggregateKind::Min || aggregate.kind == AggregateKind::Max) {
+  if (aggregate.is_extreme()) {
     offer_extreme(aggregate.kind, value);
     return;
   }

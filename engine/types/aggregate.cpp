@@ -45,6 +45,12 @@ std::string_view aggregate_name(AggregateKind kind) {
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
+std::string describe(const Aggregate& aggregate, std::span<const std::string> columns) {
+  return fmt::format("{}({}{})", aggregate_name(aggregate.kind),
+                     aggregate.distinct ? "DISTINCT " : "",
+                     aggregate.counts_rows() ? "*" : describe(aggregate.argument, columns));
+}
+
 Aggregate make_aggregate(AggregateKind kind, Expr argument, bool distinct) {
   if (kind == AggregateKind::Count) {
     if (!distinct && argument.op == Op::Constant && !argument.constant.is_null()) {

@@ -23,6 +23,9 @@ struct Aggregate {
   }
   static const Aggregate& count_rows();
 
+  bool is_extreme() const { return kind == AggregateKind::Min || kind == AggregateKind::Max; }
+  bool is_sum() const { return kind == AggregateKind::Sum || kind == AggregateKind::Avg; }
+
   bool operator==(const Aggregate&) const = default;
 };
 
@@ -32,5 +35,8 @@ std::string_view aggregate_name(AggregateKind kind);
 /// Checks the argument's type and works out the result's. `COUNT(1)` becomes `COUNT(*)`, and MIN
 /// and MAX drop DISTINCT, so that equal aggregates compare equal.
 Aggregate make_aggregate(AggregateKind kind, Expr argument, bool distinct);
+
+/// SQL text, as `describe` gives for an expression.
+std::string describe(const Aggregate& aggregate, std::span<const std::string> columns);
 
 }  // namespace ostraca

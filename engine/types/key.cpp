@@ -196,6 +196,10 @@ std::int64_t decode_integer_key(std::string_view key) {
   return read_integer<std::int64_t>(key, false);
 }
 
+bool is_null_field(std::string_view field, bool descending) {
+  return tag_of(field, descending) == kNullTag;
+}
+
 void append_inverted(std::string& key, std::string_view fields) {
   key.append(fields);
   invert(key.data() + key.size() - fields.size(), fields.size());

@@ -56,6 +56,8 @@ std::int64_t decode_integer_key(std::string_view key);
 /// Removes the first field from `key` and returns its bytes.
 std::string_view take_key_bytes(std::string_view& key, bool descending);
 
+bool is_null_field(std::string_view field, bool descending);
+
 /// Appends encoded fields with their direction reversed.
 void append_inverted(std::string& key, std::string_view fields);
 

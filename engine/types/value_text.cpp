@@ -12,6 +12,8 @@
 namespace ostraca {
 namespace {
 
+constexpr std::string_view kHexDigits = "0123456789abcdef";
+
 std::string format_double(double value) {
   // Left to choose, to_chars would print 100000 as 1e+05. These are the bounds that SQLite uses.
   const double magnitude = std::abs(value);
@@ -29,14 +31,26 @@ std::string format_double(double value) {
 }  // namespace
 
 std::string to_hex(std::string_view bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text;
-  text.reserve(2 * bytes.size());
+  std::string text(2 * bytes.size(), '0');
+  char* digit = text.data();
   for (const char byte : bytes) {
-    text += kDigits[(byte >> 4) & 0xf];
-    text += kDigits[byte & 0xf];
+    *digit++ = kHexDigits[(byte >> 4) & 0xf];
+    *digit++ = kHexDigits[byte & 0xf];
   }
   return text;
+}
+
+bool from_hex(std::string_view text, std::string& bytes) {
+  const auto value_of = [](char digit) { return (digit & 0xf) + (digit > '9' ? 9 : 0); };
+  bool is_valid = text.size() % 2 == 0;
+  bytes.resize(text.size() / 2);
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const int high = value_of(text[2 * i]) & 0xf;
+    const int low = value_of(text[2 * i + 1]) & 0xf;
+    is_valid &= kHexDigits[high] == text[2 * i] && kHexDigits[low] == text[2 * i + 1];
+    bytes[i] = static_cast<char>(high << 4 | low);
+  }
+  return is_valid;
 }
 
 std::string_view text_of(ValueView value, Arena& arena) {
