@@ -1,0 +1,57 @@
+#include "admin/job_runner.h"
+
+#include "admin/build.h"
+
+namespace ostraca::admin {
+
+void JobRunner::run_steps(StructureId target, const query::Monitor& monitor) {
+  for (BuildProgress progress; !progress.has_all_rows;) {
+    txn::run_transaction(coordinator_,
+                         [&](txn::Transaction& step) { progress = advance_build(step, target); });
+    monitor.report(progress.task, progress.rows_done, progress.rows_total);
+  }
+  txn::run_transaction(
+      coordinator_, [&](txn::Transaction& step) { complete_build(step, target); }, true);
+}
+
+void JobRunner::run(StructureId target, const query::Monitor& monitor) {
+  try {
+    run_steps(target, monitor);
+  } catch (...) {
+    if (!background_monitor_.interrupted) {
+      try {
+        txn::run_transaction(
+            coordinator_, [&](txn::Transaction& step) { drop(step, target); }, true);
+      } catch (const Error&) {
+        // The database takes no writes, which the first error explains. The next open tries again.
+      }
+    }
+    throw;
+  }
+}
+
+void JobRunner::resume_unfinished() {
+  const CatalogPtr catalog = catalog::catalog_of(coordinator_.store().snapshot()->metadata);
+  if (list_builds(*catalog).empty()) {
+    return;
+  }
+  background_ = std::thread([this, catalog] {
+    for (const Build& build : list_builds(*catalog)) {
+      try {
+        run(build.target, background_monitor_);
+      } catch (const std::exception&) {
+        // Its statement never returned, so nobody is waiting for the outcome.
+      }
+    }
+  });
+}
+
+void JobRunner::stop() {
+  const std::lock_guard lock(mutex_);
+  background_monitor_.interrupted = true;
+  if (background_.joinable()) {
+    background_.join();
+  }
+}
+
+}  // namespace ostraca::admin
