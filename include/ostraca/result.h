@@ -13,10 +13,6 @@
 
 namespace ostraca {
 
-namespace api {
-class Execution;
-}
-
 /// What a statement did.
 struct Outcome {
   std::uint64_t changed = 0;                  ///< Each table row counts once.
@@ -82,7 +78,8 @@ class Result {
   }
 
   /// Tokens for `AFTER` and `BEFORE`, when the query has ORDER BY and LIMIT; nothing at either end.
-  /// They may be asked for at any time: unread rows of the page are then kept for `next`.
+  /// They may be asked for at any time: unread rows of the page are then kept for `next`, and the
+  /// current row stays valid, but not the views taken from it.
   std::optional<std::string> next_token();
   std::optional<std::string> prev_token();
 

@@ -12,6 +12,10 @@
 
 namespace ostraca {
 
+namespace api {
+class Execution;
+}
+
 struct Column {
   std::string name;
   Type type = Type::Null;
@@ -55,8 +59,7 @@ class Row {
   }
 
  private:
-  friend class Result;
-  friend struct RowBinding;
+  friend class api::Execution;
 
   [[noreturn]] void fail_no_column(std::string_view column) const;
 

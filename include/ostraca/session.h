@@ -29,7 +29,7 @@ class Session {
   /// Runs here a statement that any session of the same database prepared.
   template <class... Values>
   Result query(const Statement& statement, const Values&... values) const {
-    return statement.run(*context(), as_arguments(values...));
+    return statement.run(context().get(), as_arguments(values...));
   }
 
   /// As `query`, without the rows.

@@ -25,7 +25,7 @@ class Statement {
   /// The arguments fill the parameters `?`, `?1` or `$1`, and are copied.
   template <class... Values>
   Result query(const Values&... values) const {
-    return run(*context_, as_arguments(values...));
+    return run(context_.get(), as_arguments(values...));
   }
 
   template <class... Values>
@@ -39,7 +39,8 @@ class Statement {
   friend class Session;
 
   Statement(std::shared_ptr<api::Context> context, std::string_view sql);
-  Result run(api::Context& context, Arguments arguments) const;
+  api::SharedStatement& shared() const;
+  Result run(api::Context* context, Arguments arguments) const;
 
   std::shared_ptr<api::Context> context_;
   std::shared_ptr<api::SharedStatement> statement_;
