@@ -11,7 +11,8 @@ std::int64_t next_gene_id(std::atomic<std::uint64_t>& last_tick, Timestamp now,
   constexpr std::uint64_t kMostMilliseconds = std::uint64_t{1} << (63 - kGeneTimeShift);
   const std::int64_t now_ms =
       std::chrono::floor<std::chrono::milliseconds>(now).time_since_epoch().count();
-  const auto elapsed = static_cast<std::uint64_t>(std::max<std::int64_t>(now_ms - epoch_ms, 0));
+  const auto elapsed = static_cast<std::uint64_t>(
+      std::clamp<Int128>(Int128{now_ms} - epoch_ms, 0, kMostMilliseconds));
   std::uint64_t last = last_tick.load();
   std::uint64_t tick = 0;
   do {
