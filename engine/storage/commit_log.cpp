@@ -16,8 +16,8 @@ constexpr std::size_t kStagingBytes = 512 << 10;
 constexpr std::size_t kSmallestGrowthBytes = 32 << 10;
 
 struct FrameHeader {
-  std::uint64_t
-      header_checksum;  ///< Of the two fields below, so that a search for frames is cheap.
+  /// Of the two fields below, so that a search for frames is cheap.
+  std::uint64_t header_checksum;
   std::uint64_t payload_bytes;
   std::uint64_t payload_checksum;
 
@@ -25,6 +25,10 @@ struct FrameHeader {
     return hash_bytes(bytes_of(*this).substr(sizeof header_checksum), seed + offset);
   }
 };
+
+[[noreturn]] void fail_missing(const std::string& path) {
+  fail(ErrorCode::Damaged, "the log is damaged: {} is missing", path);
+}
 
 std::uint64_t round_up(std::uint64_t bytes, std::uint64_t unit) {
   return (bytes + unit - 1) / unit * unit;
@@ -62,8 +66,7 @@ std::uint64_t CommitLog::seed_of(SegmentNumber number) const {
   return hash_bytes(bytes_of(number), name_.database + name_.group);
 }
 
-void CommitLog::recover(bool read_only,
-                        const std::function<void(std::string_view, const std::string&)>& replay) {
+void CommitLog::find_segments() {
   const std::string prefix = fmt::format("log-{}-", name_.group);
   for (const std::string& name : system_.list(name_.folder)) {
     SegmentNumber number = 0;
@@ -71,25 +74,33 @@ void CommitLog::recover(bool read_only,
         std::from_chars(&name[prefix.size()], name.data() + name.size(), number).ec ==
             std::errc() &&
         path_of(number).ends_with(name)) {
-      current_ = std::max(current_, number + 1);
+      current_ = std::max(current_, number);
       if (number < first_) {
         spares_.push_back(number);
       }
     }
   }
-  for (SegmentNumber number = first_; number < current_; ++number) {
+}
+
+void CommitLog::recover(bool read_only,
+                        const std::function<void(std::string_view, const std::string&)>& replay) {
+  find_segments();
+  for (SegmentNumber number = first_; number <= current_; ++number) {
     const std::string path = path_of(number);
     if (!system_.exists(path)) {
-      fail(ErrorCode::Damaged, "the log is damaged: {} is missing", path);
+      fail_missing(path);
     }
     const auto file = system_.open(path, OpenMode::Read);
-    if (!read_only) {
+    if (!read_only && number < current_) {
       file->sync();  // A killed process may have left a whole frame that is not yet on disk.
     }
     const std::string segment = file->read_all();
     const std::uint64_t seed = seed_of(number);
     std::size_t offset = 0;
     while (const auto payload = frame_at(segment, offset, seed)) {
+      if (number == current_) {
+        fail_missing(path_of(number + 1));
+      }
       replay(*payload, path);
       offset += round_up(sizeof(FrameHeader) + payload->size(), kFrameAlignment);
     }
@@ -141,17 +152,23 @@ void CommitLog::append(std::string_view payload) {
   std::memmove(staged, staged + used / kBlockBytes * kBlockBytes, used % kBlockBytes);
 }
 
-void CommitLog::begin_segment() {
+void CommitLog::prepare_segment(SegmentNumber number) {
   std::optional<SegmentNumber> spare;
   if (const std::lock_guard lock(mutex_); !spares_.empty()) {
     spare = spares_.back();
     spares_.pop_back();
   }
   if (spare) {
-    system_.rename(path_of(*spare), path_of(current_));
+    system_.rename(path_of(*spare), path_of(number));
+  } else {
+    system_.open(path_of(number), OpenMode::Write);
   }
-  file_ = system_.open(path_of(current_), OpenMode::Unbuffered);
   system_.sync_folder(name_.folder);
+}
+
+void CommitLog::begin_segment() {
+  prepare_segment(current_ + 1);
+  file_ = system_.open(path_of(current_), OpenMode::Unbuffered);
   file_bytes_ = file_->size() / kBlockBytes * kBlockBytes;
   end_ = 0;
   if (staging_.size() == 0) {
@@ -163,6 +180,13 @@ void CommitLog::end_segment() {
   const std::lock_guard lock(mutex_);
   current_ += file_ ? 1 : 0;
   file_.reset();
+}
+
+void CommitLog::clear() {
+  trim(current_, 0);
+  if (system_.open(path_of(current_), OpenMode::Read)->size() > 0) {
+    system_.open(path_of(current_), OpenMode::Replace);
+  }
 }
 
 SegmentNumber CommitLog::current_segment() const {

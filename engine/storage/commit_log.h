@@ -14,6 +14,8 @@ namespace ostraca::storage {
 
 using SegmentNumber = std::uint64_t;
 
+inline constexpr std::string_view kFirstLogFile = "log-0-0000000001";
+
 /// Which log a file belongs to. Group 0 is the main log; the others are for data that must stay in
 /// a folder of its own.
 struct LogName {
@@ -27,9 +29,15 @@ struct LogName {
 /// Segments are filled with zeros ahead of the frames, and later reused, so that a sync seldom has
 /// to change a file's size. Checksums are seeded with the segment's number, which makes the frames
 /// of a file's former life invalid.
+///
+/// A segment is written only once the next one exists. So the log always ends in an unwritten
+/// segment, and a lost file cannot pass for its end.
 class CommitLog {
  public:
   CommitLog(System& system, LogName name, SegmentNumber first, std::size_t segment_bytes);
+
+  /// Starts a new log with the file `kFirstLogFile`.
+  void create() { prepare_segment(first_); }
 
   /// Calls `replay(payload, path)` for each frame from the first segment on. A bad frame with no
   /// good one after it in its segment was torn by a crash; any other is damage.
@@ -47,10 +55,14 @@ class CommitLog {
 
   /// Closes the current segment, so that all written so far can be trimmed. Not during `append`.
   void end_segment();
+  /// After `end_segment`, gives up all that was written and all space that was kept.
+  void clear();
 
  private:
   std::string path_of(SegmentNumber number) const;
   std::uint64_t seed_of(SegmentNumber number) const;
+  void find_segments();
+  void prepare_segment(SegmentNumber number);
   void begin_segment();
 
   System& system_;

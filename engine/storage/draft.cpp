@@ -12,6 +12,11 @@ Draft::Draft(Store& store) : store_(store) {
   base_ = store_.latest();
 }
 
+Draft::~Draft() {
+  undo_to(0);
+  store_.sweep_later();
+}
+
 VersionPtr Draft::version(std::shared_ptr<const Metadata> metadata) const {
   return std::make_shared<Version>(
       Version{base_->commit, std::move(metadata), {}, nullptr, generation()});

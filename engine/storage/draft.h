@@ -16,7 +16,7 @@ class Draft {
   explicit Draft(Store& store);
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
-  ~Draft() { undo_to(0); }
+  ~Draft();
 
   /// The latest version with all steps so far, and with this catalog.
   VersionPtr version(std::shared_ptr<const Metadata> metadata) const;

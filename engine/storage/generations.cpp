@@ -67,9 +67,11 @@ void Generations::retire(const GenerationPtr& last_user, PagesByShard pages) {
     }
   }
   retired_.push_back({last_user, std::move(pages)});
+  has_retired_ = true;
 }
 
-void Generations::forget_released() {
+bool Generations::forget_released() {
+  const std::size_t waiting = retired_.size();
   for (; !retired_.empty() && retired_.front().last_user.expired(); retired_.pop_front()) {
     const PagesByShard& pages = retired_.front().pages;
     std::vector<PageId> ids;
@@ -80,10 +82,14 @@ void Generations::forget_released() {
     }
     pages_.cache().forget(ids);
   }
+  has_retired_ = !retired_.empty();
+  return retired_.size() < waiting;
 }
 
-bool Generations::sweep(bool thorough, const std::function<bool()>& go_on) {
-  forget_released();
+bool Generations::sweep(bool thorough) {
+  if (!forget_released() && !thorough) {
+    return false;
+  }
   std::atomic<bool> erased = false;
   parallel_for(pages_.shard_count(), thorough ? core_count() : 1, [&](std::size_t index) {
     const auto shard = static_cast<ShardId>(index);
@@ -94,10 +100,8 @@ bool Generations::sweep(bool thorough, const std::function<bool()>& go_on) {
     std::ranges::sort(still_read);
     for (const std::vector<PageNumber>& batch :
          pages_.ledger(shard).worth_erasing(still_read, thorough)) {
-      if (go_on()) {
-        pages_.erase(shard, batch);
-        erased = true;
-      }
+      pages_.erase(shard, batch);
+      erased = true;
     }
   });
   return erased;

@@ -38,10 +38,12 @@ class Generations {
 
   /// The pages are dead once `last_user`, and every generation retired before it, is released.
   void retire(const GenerationPtr& last_user, PagesByShard pages);
-  bool has_retired() const { return !retired_.empty(); }
+  /// Whether a later sweep will find more dead pages. Thread-safe.
+  bool has_retired() const { return has_retired_; }
 
-  /// Erases dead pages where enough have gathered, for as long as `go_on`. True if it erased any.
-  bool sweep(bool thorough, const std::function<bool()>& go_on);
+  /// Erases dead pages where enough have gathered. True if it erased any. Unless `thorough`, it
+  /// looks only when a generation has been released since the last sweep.
+  bool sweep(bool thorough);
 
  private:
   struct Retired {
@@ -49,10 +51,11 @@ class Generations {
     PagesByShard pages;
   };
 
-  void forget_released();
+  bool forget_released();
 
   PageStore& pages_;
   std::deque<Retired> retired_;
+  std::atomic<bool> has_retired_ = false;
   std::atomic<std::size_t> written_ = 0;
   std::atomic<std::size_t> to_write_ = 1;
 };

@@ -126,16 +126,18 @@ class LevelDbEnv::Output final : public leveldb::WritableFile {
   std::uint64_t written_ = 0;
 };
 
-ShardResources::ShardResources(System& system_seam, MemoryBudget& memory, bool only_read)
+ShardResources::ShardResources(System& system_seam, MemoryBudget& memory)
     : system(system_seam),
       budget(memory),
-      read_only(only_read),
       spare_descriptors(static_cast<std::ptrdiff_t>(
           std::min<std::size_t>(system.descriptor_limit() / 4, 1 << 20))),
       compactions(2 * core_count()) {}
 
-LevelDbEnv::LevelDbEnv(ShardResources& resources, std::string folder)
-    : EnvWrapper(Env::Default()), resources_(resources), folder_(std::move(folder)) {}
+LevelDbEnv::LevelDbEnv(ShardResources& resources, std::string folder, bool read_only)
+    : EnvWrapper(Env::Default()),
+      resources_(resources),
+      folder_(std::move(folder)),
+      read_only_(read_only) {}
 
 Status LevelDbEnv::write_failure() const {
   const std::lock_guard lock(mutex_);
@@ -143,7 +145,7 @@ Status LevelDbEnv::write_failure() const {
 }
 
 Status LevelDbEnv::write(const std::function<void()>& action) {
-  if (resources_.read_only || !write_failure().ok()) {
+  if (read_only_ || !write_failure().ok()) {
     return write_failure();
   }
   Status status = attempt(action);
@@ -165,11 +167,11 @@ Status LevelDbEnv::NewRandomAccessFile(const std::string& path,
 }
 
 Status LevelDbEnv::NewWritableFile(const std::string& path, leveldb::WritableFile** result) {
-  if (resources_.read_only && is_table(path)) {
+  if (read_only_ && is_table(path)) {
     return Status::NotSupported("compaction of a read-only shard");
   }
   return attempt([&] {
-    if (resources_.read_only || path.ends_with(".log")) {
+    if (read_only_ || path.ends_with(".log")) {
       *result = new DiscardedOutput();
     } else {
       *result = new Output(*this, path);

@@ -14,11 +14,10 @@ namespace ostraca::storage {
 
 /// What the LevelDBs of one database share.
 struct ShardResources {
-  ShardResources(System& system, MemoryBudget& budget, bool read_only);
+  ShardResources(System& system, MemoryBudget& budget);
 
   System& system;
   MemoryBudget& budget;
-  const bool read_only;
   /// Table files beyond this many are opened for each read.
   std::atomic<std::ptrdiff_t> spare_descriptors;
   /// LevelDB's own pool has one thread for the whole process.
@@ -36,7 +35,7 @@ struct ShardResources {
 /// - Opened read-only, it changes no file.
 class LevelDbEnv final : public leveldb::EnvWrapper {
  public:
-  LevelDbEnv(ShardResources& resources, std::string folder);
+  LevelDbEnv(ShardResources& resources, std::string folder, bool read_only);
 
   /// The first failed write, if any.
   leveldb::Status write_failure() const;
@@ -66,6 +65,7 @@ class LevelDbEnv final : public leveldb::EnvWrapper {
 
   ShardResources& resources_;
   const std::string folder_;
+  const bool read_only_;
   mutable std::mutex mutex_;
   leveldb::Status write_failure_;
 };

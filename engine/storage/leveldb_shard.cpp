@@ -12,6 +12,14 @@
 namespace ostraca::storage {
 namespace {
 
+// The caller checks each page too, but LevelDB may abort while it parses a damaged block.
+leveldb::ReadOptions verified() {
+  leveldb::ReadOptions options;
+  options.verify_checksums = true;
+  options.fill_cache = false;
+  return options;
+}
+
 class PageKey {
  public:
   explicit PageKey(PageNumber number) : big_endian_(__builtin_bswap64(number)) {}
@@ -31,13 +39,14 @@ class SilentLogger final : public leveldb::Logger {
 /// here takes a LevelDB snapshot: in 1.23 one can bring a deleted key back.
 class LevelDbShard final : public Shard {
  public:
-  LevelDbShard(ShardResources& resources, std::string folder, bool create)
+  LevelDbShard(ShardResources& resources, std::string folder, ShardAccess access)
       : folder_(std::move(folder)),
-        env_(resources, folder_),
+        env_(resources, folder_, access == ShardAccess::Read),
         no_cache_(leveldb::NewLRUCache(0)),
         memtable_charge_(resources.budget) {
     constexpr std::size_t kMiB = 1 << 20;
     table_bytes_ = std::clamp(resources.budget.limit() / 32 / core_count(), kMiB / 4, 8 * kMiB);
+    const bool create = access == ShardAccess::Create;
     if (create) {
       resources.system.create_folder(folder_);
     }
@@ -56,12 +65,8 @@ class LevelDbShard final : public Shard {
     db_.reset(db);
   }
 
-  // LevelDB's software CRC would double the cost of a read, and cannot see damage that a compaction
-  // has copied. The caller's checksum covers the page from end to end instead.
   bool get(PageNumber number, std::string& bytes) override {
-    leveldb::ReadOptions options;
-    options.fill_cache = false;
-    const leveldb::Status status = db_->Get(options, PageKey(number).slice(), &bytes);
+    const leveldb::Status status = db_->Get(verified(), PageKey(number).slice(), &bytes);
     if (!status.IsNotFound()) {
       check(status);
     }
@@ -69,9 +74,7 @@ class LevelDbShard final : public Shard {
   }
 
   PageNumber last_page() override {
-    leveldb::ReadOptions options;
-    options.verify_checksums = true;
-    const std::unique_ptr<leveldb::Iterator> pages(db_->NewIterator(options));
+    const std::unique_ptr<leveldb::Iterator> pages(db_->NewIterator(verified()));
     pages->SeekToLast();
     check(pages->status());  // An iterator steps over a damaged block and stays valid.
     return pages->Valid() ? head_of({pages->key().data(), pages->key().size()}) : 0;
@@ -138,8 +141,8 @@ class LevelDbShard final : public Shard {
 }  // namespace
 
 std::unique_ptr<Shard> open_leveldb_shard(ShardResources& resources, const std::string& folder,
-                                          bool create) {
-  return std::make_unique<LevelDbShard>(resources, folder, create);
+                                          ShardAccess access) {
+  return std::make_unique<LevelDbShard>(resources, folder, access);
 }
 
 }  // namespace ostraca::storage

@@ -62,7 +62,9 @@ std::optional<Manifest> Manifest::read(System& system, const std::string& folder
                                 : "";
   if (!bytes.starts_with(kMagic) || bytes.size() < kMagic.size() + sizeof(Header)) {
     std::vector<std::string> names = system.list(folder);
+    // A creation that was cut short leaves these two.
     std::erase(names, kDraftName);
+    std::erase(names, kFirstLogFile);
     std::erase(names, "lost+found");
     if (names.empty()) {
       return std::nullopt;

@@ -8,6 +8,8 @@ namespace {
 // Erasing rewrites the extent, so this bounds both wasted space and wasted writes.
 constexpr std::size_t kStoredPagesPerDeadPage = 3;
 constexpr std::size_t kFewestDeadPages = 32;
+// A batch becomes tombstones in a memtable, which the memory budget does not see.
+constexpr std::size_t kFullBatchPages = 16 << 10;
 
 }  // namespace
 
@@ -45,7 +47,8 @@ std::vector<std::vector<PageNumber>> PageLedger::worth_erasing(
         dead.size() * kStoredPagesPerDeadPage < stored) {
       continue;
     }
-    if (batches.empty() || batches.back().back() / kExtentPages + 1 != index) {
+    if (batches.empty() || batches.back().size() >= kFullBatchPages ||
+        batches.back().back() / kExtentPages + 1 != index) {
       batches.emplace_back();
     }
     batches.back().insert(batches.back().end(), dead.begin(), dead.end());

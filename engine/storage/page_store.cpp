@@ -42,10 +42,10 @@ std::string& stored_page_buffer() {
 
 }  // namespace
 
-PageStore::PageStore(System& system, MemoryBudget& budget, std::string folder, bool read_only,
+PageStore::PageStore(System& system, MemoryBudget& budget, std::string folder,
                      std::span<const PageRef> stamps, std::vector<PageLedger> ledgers)
     : folder_(std::move(folder)),
-      resources_(std::make_unique<ShardResources>(system, budget, read_only)),
+      resources_(std::make_unique<ShardResources>(system, budget)),
       cache_(budget),
       ledgers_(std::move(ledgers)),
       shards_(stamps.size()) {
@@ -65,20 +65,21 @@ void PageStore::fail_damaged(ShardId shard, PageNumber number, std::string_view 
        folder_of(shard), problem);
 }
 
-void PageStore::open(ShardId shard) {
+void PageStore::open(ShardId shard, ShardAccess access) {
   OpenShard& state = shards_[raw(shard)];
   const std::lock_guard lock(state.mutex);
   if (state.closed) {
     fail(ErrorCode::Misuse, "the database is closed");
   }
-  if (state.shard) {
+  if (state.shard && access == ShardAccess::Read) {
     return;
   }
+  state.shard.reset();
   if (state.stamp && !resources_->system.exists(folder_of(shard))) {
     fail(ErrorCode::Damaged, "shard {} is missing: there is no folder {}", raw(shard),
          folder_of(shard));
   }
-  auto opened = open_leveldb_shard(*resources_, folder_of(shard), !state.stamp);
+  auto opened = open_leveldb_shard(*resources_, folder_of(shard), access);
   if (std::string stored;
       state.stamp && (!opened->get(state.stamp.number, stored) ||
                       checksum_of(stored, shard, state.stamp.number) != state.stamp.checksum)) {
@@ -93,7 +94,7 @@ std::string_view PageStore::fetch(ShardId shard, PageRef ref) {
   std::shared_lock lock(state.mutex);
   while (!state.shard) {
     lock.unlock();
-    open(shard);
+    open(shard, ShardAccess::Read);
     lock.lock();
   }
   std::string& stored = stored_page_buffer();
@@ -127,7 +128,11 @@ void PageStore::read_packed(ShardId shard, PageRef ref, std::string& packed) {
 Shard& PageStore::writable(ShardId shard) {
   OpenShard& state = shards_[raw(shard)];
   if (!state.written || state.closed) {
-    open(shard);
+    if (state.stamp) {
+      // Checked first, since a damaged LevelDB erases the tables that it has lost track of.
+      open(shard, ShardAccess::Read);
+    }
+    open(shard, state.stamp ? ShardAccess::Write : ShardAccess::Create);
     ledger(shard).disown_after(state.stamp.number, state.shard->last_page());
     state.written = true;
   }

@@ -22,13 +22,14 @@ struct PageRef {
   friend void transfer(Archive& archive, PageRef& ref) { archive(ref.number, ref.checksum); }
 };
 
-/// The compressed, checksummed pages of all shards, behind the cache. A shard is opened, or
-/// created, on first use. Any thread may read; each shard has one writer at a time.
+/// The compressed, checksummed pages of all shards, behind the cache. A shard is opened on
+/// first use, and again, or created, on the first write. Any thread may read; each shard has one
+/// writer at a time.
 class PageStore {
  public:
   /// `stamps` has the last page in use of each shard, which proves it current; none if it is
   /// unused.
-  PageStore(System& system, MemoryBudget& budget, std::string folder, bool read_only,
+  PageStore(System& system, MemoryBudget& budget, std::string folder,
             std::span<const PageRef> stamps, std::vector<PageLedger> ledgers);
   ~PageStore();
 
@@ -63,7 +64,7 @@ class PageStore {
     bool written = false;
   };
 
-  void open(ShardId shard);
+  void open(ShardId shard, ShardAccess access);
   Shard& writable(ShardId shard);
   std::string_view fetch(ShardId shard, PageRef ref);
 

@@ -33,8 +33,13 @@ class Shard {
   virtual void erase(std::span<const PageNumber> numbers) = 0;
 };
 
-/// Opens the LevelDB in `folder`. Unless `create` is set, a missing one is an error.
+enum class ShardAccess {
+  Read,  ///< Changes no file, so it needs no sync and works on a full disk.
+  Write,
+  Create,  ///< As Write, but a missing shard is no error.
+};
+
 std::unique_ptr<Shard> open_leveldb_shard(ShardResources& resources, const std::string& folder,
-                                          bool create);
+                                          ShardAccess access);
 
 }  // namespace ostraca::storage

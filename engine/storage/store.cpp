@@ -7,12 +7,6 @@
 #include "types/fail.h"
 
 namespace ostraca::storage {
-namespace {
-
-// Below this, a buffer slows neither reads nor recovery, so no thread is started for it.
-constexpr std::size_t kNoticeableBufferBytes = 256 << 10;
-
-}  // namespace
 
 VersionPtr Store::snapshot() {
   if (closed_.load(std::memory_order_relaxed)) {
@@ -73,8 +67,11 @@ void Store::pace() {
   }
   while (buffer_fill() >= 1 && !failure_ && !closed_ && !read_only_) {
     wake_background();
-    buffer_swapped_.wait(lock);
+    if (!failure_) {
+      buffer_swapped_.wait(lock);
+    }
   }
+  require_writable();
 }
 
 CommitNumber Store::append(std::span<const PlacedChange> changes, std::string_view encoded,
@@ -113,7 +110,8 @@ CommitNumber Store::append(std::span<const PlacedChange> changes, std::string_vi
   }
   const bool was_small = logged_bytes_ < kNoticeableBufferBytes;
   logged_bytes_ += unsynced_.size() - queued;
-  if ((was_small && logged_bytes_ >= kNoticeableBufferBytes) || buffer_fill() >= 1) {
+  if ((was_small && logged_bytes_ >= kNoticeableBufferBytes) || buffer_fill() >= 1 ||
+      (catalog && versions_.latest()->holds_dropped_structure())) {
     wake_background();
   }
   return record.commit;
@@ -160,6 +158,15 @@ void Store::make_durable(CommitNumber commit) {
   }
 }
 
+void Store::catch_up() {
+  try {
+    make_durable(latest()->commit);
+  } catch (const Error&) {
+    check_writable();  // This writer's outcome is known.
+    throw;
+  }
+}
+
 void Store::publish_if_durable() {
   if (versions_.latest()->commit == durable_) {
     versions_.publish(versions_.latest());
@@ -167,8 +174,12 @@ void Store::publish_if_durable() {
 }
 
 void Store::wake_background() {
-  if (!background_.joinable() && !closed_) {
-    background_ = std::thread([this] { maintain_in_background(); });
+  if (!closed_ && !background_.joinable()) {
+    try {
+      background_ = std::thread([this] { maintain_in_background(); });
+    } catch (const std::system_error& cause) {
+      failure_.emplace(ErrorCode::Io, fmt::format("no thread could be started: {}", cause.what()));
+    }
   }
   work_to_do_.notify_one();
 }

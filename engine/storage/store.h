@@ -41,13 +41,16 @@ class Store {
 
   /// Throws unless a write can be accepted.
   void check_writable();
-  /// Slows a writer while the checkpoint is falling behind. Call it before taking any lock.
+  /// As `check_writable`, but first slows the writer while the checkpoint is falling behind. Call
+  /// it before taking any lock.
   void pace();
   /// Makes the next commit the latest. `encoded` is `changes` as `CommitRecord` has them.
   CommitNumber append(std::span<const PlacedChange> changes, std::string_view encoded,
                       std::shared_ptr<const Metadata> metadata);
   /// Returns once the commit is on disk and visible. Concurrent callers share a sync.
   void make_durable(CommitNumber commit);
+  /// The same for all commits so far, on behalf of a writer that has appended none of them.
+  void catch_up();
 
   /// Moves every commit so far into the shards, and frees what space it can.
   void checkpoint();
@@ -65,6 +68,9 @@ class Store {
  private:
   friend class Draft;
 
+  /// Below this, a buffer slows neither reads nor recovery, so no thread is started for it.
+  static constexpr std::size_t kNoticeableBufferBytes = 256 << 10;
+
   // store_open.cpp
   std::optional<Manifest> lock_and_read();
   void recover(Version& version, const MetadataDecoder& decode);
@@ -74,8 +80,11 @@ class Store {
   void write_checkpoint(std::size_t threads);
   void install(const Version& source, GenerationPtr generation, SegmentNumber first_segment);
   void write_manifest(const Generation& generation);
-  void maintain_in_background();
   void fail_on_error(std::string_view step, const std::function<void()>& action);
+
+  void maintain_in_background();
+  /// Has the background free the retired pages once their last reader is gone.
+  void sweep_later();
 
   // These need `mutex_`.
   void require_writable() const;

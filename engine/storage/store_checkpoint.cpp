@@ -10,12 +10,6 @@ constexpr std::chrono::milliseconds kTick{100};
 // A buffer that nobody adds to only slows reads and recovery.
 constexpr int kIdleTicksBeforeCheckpoint = 10;
 
-bool holds_dropped_structure(const Version& version) {
-  return std::ranges::any_of(version.generation->roots, [&](const auto& structure) {
-    return version.metadata->is_dropped(structure.id);
-  });
-}
-
 }  // namespace
 
 void Store::checkpoint() {
@@ -26,10 +20,18 @@ void Store::checkpoint() {
   }
   write_checkpoint(core_count());
   fail_on_error("freeing space", [&] {
-    if (generations_->sweep(true, [] { return true; })) {
+    if (generations_->sweep(true)) {
       write_manifest(*latest()->generation);
     }
   });
+  sweep_later();
+}
+
+void Store::sweep_later() {
+  const std::lock_guard lock(mutex_);
+  if (generations_->has_retired()) {
+    wake_background();
+  }
 }
 
 void Store::write_checkpoint(std::size_t threads) {
@@ -38,7 +40,7 @@ void Store::write_checkpoint(std::size_t threads) {
   {
     const std::lock_guard lock(mutex_);
     Version next = *versions_.latest();
-    if (next.commit == checkpointed_ && !holds_dropped_structure(next)) {
+    if (next.commit == checkpointed_ && !next.holds_dropped_structure()) {
       return;
     }
     next.frozen = std::make_shared<BufferLayer>(
@@ -110,18 +112,19 @@ void Store::fail_on_error(std::string_view step, const std::function<void()>& ac
 void Store::maintain_in_background() {
   std::unique_lock lock(mutex_);
   const auto urgent = [this] { return closed_ || buffer_fill() >= 1; };
-  int idle_ticks = 0;
-  bool tidy = true;
+  std::int64_t idle_ticks = 0;
   while (!closed_ && !failure_) {
     const CommitNumber seen = versions_.latest()->commit;
-    if (tidy && logged_bytes_ == 0) {
+    if (logged_bytes_ == 0 && !generations_->has_retired()) {
       work_to_do_.wait(lock);
-    } else if (!work_to_do_.wait_for(lock, kTick, urgent)) {
-      idle_ticks = versions_.latest()->commit == seen ? idle_ticks + 1 : 0;
+      idle_ticks = 0;
+      continue;
     }
+    work_to_do_.wait_for(lock, kTick, urgent);
+    idle_ticks = versions_.latest()->commit == seen ? idle_ticks + 1 : 0;
     const bool due =
         buffer_fill() >= 1 || (logged_bytes_ > 0 && idle_ticks >= kIdleTicksBeforeCheckpoint);
-    if (closed_ || (tidy && !due)) {
+    if (closed_ || (!due && !generations_->has_retired())) {
       continue;
     }
     lock.unlock();
@@ -132,9 +135,7 @@ void Store::maintain_in_background() {
         // One core is left to the application.
         write_checkpoint(std::max<std::size_t>(core_count() - 1, 1));
       }
-      fail_on_error("freeing space",
-                    [&] { generations_->sweep(false, [this] { return !closed_; }); });
-      tidy = !generations_->has_retired();
+      fail_on_error("freeing space", [&] { generations_->sweep(false); });
     } catch (const std::exception&) {
       // Recorded in `failure_`, where the next writer finds it.
     }

@@ -49,8 +49,8 @@ Store::Store(std::string folder, const Options& options, const MetadataDecoder& 
   checkpointed_ = manifest->commit;
   first_segment_ = manifest->first_segment;
   sequences_.restore(manifest->sequences);
-  pages_ = std::make_unique<PageStore>(system_, budget_, folder_, read_only_,
-                                       manifest->generation.stamps, std::move(manifest->ledgers));
+  pages_ = std::make_unique<PageStore>(system_, budget_, folder_, manifest->generation.stamps,
+                                       std::move(manifest->ledgers));
   generations_ = std::make_unique<Generations>(*pages_);
   log_ = std::make_unique<CommitLog>(
       system_, LogName{folder_, identity_}, first_segment_,
@@ -70,6 +70,10 @@ Store::Store(std::string folder, const Options& options, const MetadataDecoder& 
   publish_if_durable();
   if (options.create == Create::Now) {
     create_if_new();
+  }
+  if (logged_bytes_ >= kNoticeableBufferBytes && !read_only_) {
+    const std::lock_guard lock(mutex_);
+    wake_background();
   }
 }
 
@@ -103,11 +107,13 @@ void Store::create_if_new() {
   }
   check_writable();
   system_.create_folder(folder_);
-  if (lock_and_read()) {
+  // An earlier attempt of our own may have failed after it wrote the manifest.
+  if (const auto found = lock_and_read(); found && found->database != identity_) {
     lock_.reset();
     fail(ErrorCode::InUse, "the database {} is in use: it was created elsewhere after this open",
          folder_);
   }
+  log_->create();
   write_manifest(*latest()->generation);
   created_ = true;
 }
@@ -163,13 +169,11 @@ void Store::close() {
   make_durable(latest()->commit);
   log_->end_segment();
   write_checkpoint(core_count());
-  const bool erased =
-      generations_->has_retired() && generations_->sweep(false, [] { return true; });
-  if (erased || log_->current_segment() != first_segment_) {
+  if (generations_->sweep(false) || log_->current_segment() != first_segment_) {
     first_segment_ = log_->current_segment();
     write_manifest(*latest()->generation);
   }
-  log_->trim(first_segment_, 0);
+  log_->clear();
 }
 
 }  // namespace ostraca::storage

@@ -38,6 +38,12 @@ struct Version {
   BufferLayer active;
   std::shared_ptr<const BufferLayer> frozen;  ///< On its way to disk, if there is one.
   std::shared_ptr<const Generation> generation;
+
+  bool holds_dropped_structure() const {
+    return std::ranges::any_of(generation->roots, [this](const auto& structure) {
+      return metadata->is_dropped(structure.id);
+    });
+  }
 };
 
 using VersionPtr = std::shared_ptr<const Version>;

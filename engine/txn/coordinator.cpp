@@ -27,7 +27,7 @@ storage::VersionPtr Coordinator::take_gate() {
     gate_holder_ = std::this_thread::get_id();
   }
   try {
-    store_.make_durable(store_.latest()->commit);
+    store_.catch_up();
     return store_.latest();
   } catch (...) {
     release_gate();

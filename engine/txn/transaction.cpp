@@ -141,7 +141,7 @@ void run_transaction(Coordinator& coordinator, const std::function<void(Transact
       }
     }
     // The next snapshot should have the commit that won.
-    coordinator.store().make_durable(coordinator.store().latest()->commit);
+    coordinator.store().catch_up();
   }
 }
 

@@ -141,12 +141,22 @@ class ReadChecker {
 }  // namespace
 
 std::string Dice::bytes(std::size_t size) {
-  std::string noise;
-  while (noise.size() < size) {
-    noise.append(bytes_of(engine()));
+  std::string result(size + sizeof(std::uint64_t), '\0');
+  for (std::size_t at = 0; at < size; at += sizeof(std::uint64_t)) {
+    const std::uint64_t word = engine();
+    std::memcpy(&result[at], &word, sizeof word);
   }
-  noise.resize(size);
-  return noise;
+  result.resize(size);
+  return result;
+}
+
+Entries noise(std::int64_t count, std::size_t value_bytes, std::uint64_t seed) {
+  Dice dice{std::mt19937_64(seed)};
+  Entries entries;
+  for (std::int64_t number = 0; number < count; ++number) {
+    entries.emplace_hint(entries.end(), key_of(number), dice.bytes(value_bytes));
+  }
+  return entries;
 }
 
 ShardId shard_of(std::string_view key, std::size_t shards) {

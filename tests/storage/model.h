@@ -20,6 +20,9 @@ struct Dice {
   std::string bytes(std::size_t size);
 };
 
+/// Numbered keys with values that do not compress.
+Entries noise(std::int64_t count, std::size_t value_bytes, std::uint64_t seed = 0);
+
 ShardId shard_of(std::string_view key, std::size_t shards);
 
 /// Checks gets, counts, cursors and merges of one structure, near its keys and between them.

@@ -195,7 +195,7 @@ class Workload {
       database_.close();
       system_.watch(nullptr);
       if (dice_.one_in(2)) {
-        system_.cut_power(database_.path());
+        system_.cut_power();
       }
       database_.open();
     }

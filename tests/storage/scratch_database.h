@@ -16,6 +16,7 @@ namespace ostraca::test {
 
 using Entries = std::map<std::string, std::string>;
 
+inline constexpr Options kSmall{.shards = 2, .memory = kMinMemoryBytes};
 inline constexpr PartitionId kHome{StructureId{1}, ShardId{0}};
 
 /// A catalog that knows only which structures are dropped.
@@ -63,6 +64,15 @@ inline void put(txn::Transaction& transaction, std::string_view key,
   transaction.spill_if_full();
 }
 
+/// Puts the entries on the shards in turn.
+inline void deal(txn::Transaction& transaction, const Entries& entries, StructureId id) {
+  std::size_t turn = 0;
+  for (const auto& [key, value] : entries) {
+    const auto shard = static_cast<ShardId>(turn++ % transaction.store().shard_count());
+    put(transaction, key, value, {id, shard});
+  }
+}
+
 inline void drop(txn::Transaction& transaction, StructureId id) {
   auto catalog = std::make_shared<DropList>(static_cast<const DropList&>(*transaction.metadata()));
   catalog->dropped.push_back(id);
@@ -83,7 +93,7 @@ inline Entries scan(const txn::Reader& reader, StructureId id = kHome.structure)
 
 class ScratchDatabase {
  public:
-  explicit ScratchDatabase(const Options& options = {.shards = 2, .memory = kMinMemoryBytes},
+  explicit ScratchDatabase(const Options& options = kSmall,
                            storage::System& system = storage::System::native())
       : options_(options), system_(system) {
     open();
@@ -114,14 +124,8 @@ class ScratchDatabase {
     txn::run_transaction(*coordinator_, body);
   }
 
-  /// One commit that deals the entries out to the shards in turn.
   void commit(const Entries& entries, StructureId id = kHome.structure) {
-    transact([&](txn::Transaction& transaction) {
-      std::size_t turn = 0;
-      for (const auto& [key, value] : entries) {
-        put(transaction, key, value, {id, static_cast<ShardId>(turn++ % store_->shard_count())});
-      }
-    });
+    transact([&](txn::Transaction& transaction) { deal(transaction, entries, id); });
   }
 
  private:

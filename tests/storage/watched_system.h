@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -37,28 +36,22 @@ class WatchedSystem final : public storage::System {
     });
   }
 
-  /// Leaves under `folder` only the names and bytes that were synced. No file may be open.
-  void cut_power(const std::filesystem::path& folder) {
+  /// Leaves only the names and bytes that were synced. No file may be open.
+  void cut_power() {
     for (const auto& [path, file] : names_) {
       std::filesystem::remove(path);
     }
     names_ = synced_names_;
     for (const auto& [path, synced] : names_) {
-      if (path.starts_with(folder.string())) {
-        native().open(path, storage::OpenMode::Replace)->write(0, *synced);
-      }
+      native().open(path, storage::OpenMode::Replace)->write(0, *synced);
     }
   }
-
-  void limit_descriptors(std::size_t limit) { descriptor_limit_ = limit; }
-  std::size_t most_open_files() const { return most_open_files_; }
 
   std::unique_ptr<storage::File> open(const std::string& path, storage::OpenMode mode) override {
     const bool reads = mode == storage::OpenMode::Read;
     before(reads ? Step::Read : Step::Create, path);
     auto file = native().open(path, mode);
     const std::lock_guard lock(mutex_);
-    most_open_files_ = std::max<std::size_t>(most_open_files_, ++open_files_);
     if (!reads && mode != storage::OpenMode::Scratch && !names_.contains(path)) {
       names_[path] = std::make_shared<std::string>();
     }
@@ -117,14 +110,13 @@ class WatchedSystem final : public storage::System {
   Timestamp now() override { return native().now(); }
   std::uint64_t random() override { return native().random(); }
   std::size_t usable_memory() override { return native().usable_memory(); }
-  std::size_t descriptor_limit() override { return descriptor_limit_; }
+  std::size_t descriptor_limit() override { return native().descriptor_limit(); }
 
  private:
   class WatchedFile final : public storage::File {
    public:
     WatchedFile(WatchedSystem& system, std::string path, std::unique_ptr<File> file)
         : system_(system), path_(std::move(path)), file_(std::move(file)) {}
-    ~WatchedFile() override { --system_.open_files_; }
 
     std::size_t read(std::uint64_t offset, std::span<char> into) const override {
       system_.before(Step::Read, path_);
@@ -170,9 +162,6 @@ class WatchedSystem final : public storage::System {
   Hook hook_;
   Names names_;
   Names synced_names_;
-  std::size_t descriptor_limit_ = native().descriptor_limit();
-  std::atomic<std::size_t> open_files_ = 0;
-  std::atomic<std::size_t> most_open_files_ = 0;
 };
 
 }  // namespace ostraca::test
