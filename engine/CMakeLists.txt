@@ -7,8 +7,7 @@ add_library(ostraca ${sources})
 add_library(ostraca::ostraca ALIAS ostraca)
 set_target_properties(ostraca PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(ostraca PUBLIC cxx_std_20)
-set_source_files_properties(api/database.cpp PROPERTIES
-  COMPILE_DEFINITIONS OSTRACA_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(ostraca PRIVATE OSTRACA_VERSION="${PROJECT_VERSION}")
 target_compile_options(ostraca PRIVATE -fno-semantic-interposition)
 target_include_directories(ostraca
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -19,4 +18,4 @@ target_link_libraries(ostraca
   PUBLIC Threads::Threads
   PRIVATE leveldb::leveldb roaring::roaring fmt::fmt PkgConfig::ostraca_lz4
           PkgConfig::ostraca_utf8proc)
-ostraca_set_warnings(ostraca)
+ostraca_compile(ostraca)

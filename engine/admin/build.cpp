@@ -13,7 +13,6 @@ using table::BuildPosition;
 // A step takes a few milliseconds, which is the longest that it can keep a writer waiting.
 constexpr std::size_t kLargestStepBytes = 1 << 20;
 constexpr std::size_t kOverheadPerRow = 128;
-constexpr std::uint64_t kRowsPerReport = 1 << 14;
 
 std::optional<Build> find_build(const Catalog& catalog, StructureId target) {
   for (const Build& build : list_builds(catalog)) {
@@ -214,7 +213,7 @@ void reload_table(txn::Transaction& transaction, StructureId table_id,
       row[table.number_column] = {};
       rows.write(nullptr, row.data(), writer, buffers);
       writer.end_row();
-      if (++done % kRowsPerReport == 0) {
+      if (++done % query::Monitor::kRowsPerReport == 0) {
         monitor.report("rebuilding table " + table.name, done, total);
       }
     }

@@ -6,8 +6,6 @@
 namespace ostraca::admin {
 namespace {
 
-constexpr std::uint64_t kRowsPerReport = 1 << 14;
-
 class TableCheck {
  public:
   TableCheck(query::Context& context, const CatalogPtr& catalog, const Table& table,
@@ -73,7 +71,7 @@ class TableCheck {
         text.reset();
         decoder.decode(entry, row.data(), text);
         expect_entries_of(row.data(), static_cast<ShardId>(shard));
-        if (++done % kRowsPerReport == 0) {
+        if (++done % query::Monitor::kRowsPerReport == 0) {
           context_.monitor->report("verifying " + rows_.label, done, total);
         }
       });

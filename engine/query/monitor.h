@@ -11,6 +11,8 @@ namespace ostraca::query {
 
 /// The caller's line to a running statement.
 struct Monitor {
+  static constexpr std::uint64_t kRowsPerReport = 1 << 14;
+
   std::atomic<bool> interrupted = false;
   std::function<void(std::string_view task, std::uint64_t done, std::uint64_t total)> on_progress;
 

@@ -53,7 +53,7 @@ std::optional<Test> as_test(const Expr& condition, std::uint32_t column) {
   return std::nullopt;
 }
 
-Restriction restriction_of(const Test& test, bool truth) {
+Restriction restriction_by(const Test& test, bool truth) {
   const Restriction ranges{Restriction::Ranges, 0, true};
   const Restriction points{Restriction::Points, std::max<std::size_t>(test.operands.size(), 1),
                            true};
@@ -222,7 +222,7 @@ Restriction restriction_of(const Expr& condition, std::uint32_t column, bool tru
     return result;
   }
   const std::optional<Test> test = as_test(condition, column);
-  return test ? restriction_of(*test, truth) : Restriction();
+  return test ? restriction_by(*test, truth) : Restriction();
 }
 
 Restriction restriction_of(const Conditions& conditions, std::uint32_t column) {
@@ -251,7 +251,7 @@ ValueRanges ranges_of(const Expr& condition, const Field& field, const Scope& sc
     return needs_all ? result : unite(std::move(result));
   }
   const std::optional<Test> test = as_test(condition, field.column);
-  const bool restricts = test && restriction_of(*test, truth).shape != Restriction::Anything;
+  const bool restricts = test && restriction_by(*test, truth).shape != Restriction::Anything;
   return restricts ? Domain(field).where(*test, scope, truth) : ValueRanges(1);
 }
 

@@ -9,7 +9,6 @@
 namespace ostraca::sql {
 namespace {
 
-using ast::Expr;
 using ast::ExprKind;
 
 /// From the loosest to the tightest. As in SQLite, except that `||` is looser than arithmetic, as
@@ -34,7 +33,7 @@ struct Infix {
   std::optional<Op> op = {};  ///< Absent when the operator has a grammar of its own.
 };
 
-Expr parse_tighter_than(TokenStream& tokens, Precedence floor);
+ast::Expr parse_tighter_than(TokenStream& tokens, Precedence floor);
 
 bool is_negatable(Keyword keyword) {
   return keyword == "IN" || keyword == "BETWEEN" || keyword == "LIKE" || keyword == "ILIKE";
@@ -91,8 +90,8 @@ Infix find_infix(const TokenStream& tokens) {
 }
 
 /// Makes `operand` the first argument of a new operator, which takes its place.
-void wrap(Expr& operand, Op op, std::size_t position) {
-  Expr node = make_node(ExprKind::Operator, position);
+void wrap(ast::Expr& operand, Op op, std::size_t position) {
+  ast::Expr node = make_node(ExprKind::Operator, position);
   node.op = op;
   node.args.reserve(2);
   add_argument(node, std::move(operand));
@@ -100,13 +99,13 @@ void wrap(Expr& operand, Op op, std::size_t position) {
 }
 
 /// AND and OR gather their operands in one node, so that a chain of any length stays shallow.
-void apply_binary(Expr& left, Op op, Expr right, std::size_t position) {
+void apply_binary(ast::Expr& left, Op op, ast::Expr right, std::size_t position) {
   const bool gathers = op == Op::And || op == Op::Or;
   if (!gathers || left.op != op) {
     wrap(left, op, position);
   }
   if (gathers && right.op == op) {
-    for (Expr& argument : right.args) {
+    for (ast::Expr& argument : right.args) {
       add_argument(left, std::move(argument));
     }
   } else {
@@ -114,12 +113,12 @@ void apply_binary(Expr& left, Op op, Expr right, std::size_t position) {
   }
 }
 
-void parse_comparand(TokenStream& tokens, Expr& predicate) {
+void parse_comparand(TokenStream& tokens, ast::Expr& predicate) {
   add_argument(predicate, parse_tighter_than(tokens, Precedence::Equality));
 }
 
 /// Starts after IS, and tells whether the result must be negated.
-bool parse_is(TokenStream& tokens, Expr& left, std::size_t position) {
+bool parse_is(TokenStream& tokens, ast::Expr& left, std::size_t position) {
   bool negated = tokens.accept("NOT");
   if (tokens.accept("NULL") || tokens.accept("UNKNOWN")) {
     wrap(left, Op::IsNull, position);
@@ -134,7 +133,7 @@ bool parse_is(TokenStream& tokens, Expr& left, std::size_t position) {
   return negated;
 }
 
-void parse_in(TokenStream& tokens, Expr& left, std::size_t position) {
+void parse_in(TokenStream& tokens, ast::Expr& left, std::size_t position) {
   wrap(left, Op::In, position);
   tokens.expect(TokenKind::LeftParen);
   if (!tokens.at(TokenKind::RightParen)) {
@@ -145,8 +144,8 @@ void parse_in(TokenStream& tokens, Expr& left, std::size_t position) {
   tokens.expect(TokenKind::RightParen);
 }
 
-void parse_between(TokenStream& tokens, Expr& left, std::size_t position) {
-  Expr node = make_node(ExprKind::Between, position);
+void parse_between(TokenStream& tokens, ast::Expr& left, std::size_t position) {
+  ast::Expr node = make_node(ExprKind::Between, position);
   node.args.reserve(3);
   add_argument(node, std::move(left));
   parse_comparand(tokens, node);
@@ -155,7 +154,7 @@ void parse_between(TokenStream& tokens, Expr& left, std::size_t position) {
   left = std::move(node);
 }
 
-void parse_like(TokenStream& tokens, Expr& left, Op op, std::size_t position) {
+void parse_like(TokenStream& tokens, ast::Expr& left, Op op, std::size_t position) {
   wrap(left, op, position);
   parse_comparand(tokens, left);
   if (tokens.accept("ESCAPE")) {
@@ -164,7 +163,7 @@ void parse_like(TokenStream& tokens, Expr& left, Op op, std::size_t position) {
 }
 
 /// Replaces `left` with the test of it that follows.
-void parse_predicate(TokenStream& tokens, Expr& left) {
+void parse_predicate(TokenStream& tokens, ast::Expr& left) {
   const std::size_t position = tokens.position();
   bool negated = tokens.accept("NOT");
   const Keyword keyword = tokens.current().keyword;
@@ -186,15 +185,15 @@ void parse_predicate(TokenStream& tokens, Expr& left) {
   }
 }
 
-Expr parse_prefix_operator(TokenStream& tokens, Op op, Precedence precedence) {
+ast::Expr parse_prefix_operator(TokenStream& tokens, Op op, Precedence precedence) {
   const std::size_t position = tokens.position();
   tokens.advance();
-  Expr operand = parse_tighter_than(tokens, precedence);
+  ast::Expr operand = parse_tighter_than(tokens, precedence);
   wrap(operand, op, position);
   return operand;
 }
 
-Expr parse_prefixed(TokenStream& tokens) {
+ast::Expr parse_prefixed(TokenStream& tokens) {
   if (tokens.at("NOT")) {
     return parse_prefix_operator(tokens, Op::Not, Precedence::Not);
   }
@@ -208,9 +207,9 @@ Expr parse_prefixed(TokenStream& tokens) {
 }
 
 /// Every cycle of the grammar passes through here, so one guard bounds the recursion.
-Expr parse_tighter_than(TokenStream& tokens, Precedence floor) {
+ast::Expr parse_tighter_than(TokenStream& tokens, Precedence floor) {
   const TokenStream::Nesting nesting(tokens);
-  Expr left = parse_prefixed(tokens);
+  ast::Expr left = parse_prefixed(tokens);
   for (Infix infix = find_infix(tokens); infix.precedence > floor; infix = find_infix(tokens)) {
     const std::size_t position = tokens.position();
     if (infix.op) {
@@ -227,32 +226,32 @@ Expr parse_tighter_than(TokenStream& tokens, Precedence floor) {
 
 }  // namespace
 
-Expr parse_expression(TokenStream& tokens) {
+ast::Expr parse_expression(TokenStream& tokens) {
   return parse_tighter_than(tokens, Precedence::None);
 }
 
-std::optional<Expr> accept_clause(TokenStream& tokens, Keyword keyword) {
+std::optional<ast::Expr> accept_clause(TokenStream& tokens, Keyword keyword) {
   if (!tokens.accept(keyword)) {
     return std::nullopt;
   }
   return parse_expression(tokens);
 }
 
-Expr make_node(ExprKind kind, std::size_t position) {
-  Expr node;
+ast::Expr make_node(ExprKind kind, std::size_t position) {
+  ast::Expr node;
   node.kind = kind;
   node.position = static_cast<std::uint32_t>(position);
   return node;
 }
 
-Expr make_cast(Expr operand, const DataType& type, std::size_t position) {
-  Expr node = make_node(ExprKind::Cast, position);
+ast::Expr make_cast(ast::Expr operand, const DataType& type, std::size_t position) {
+  ast::Expr node = make_node(ExprKind::Cast, position);
   node.type = type;
   add_argument(node, std::move(operand));
   return node;
 }
 
-void add_argument(Expr& parent, Expr&& argument) {
+void add_argument(ast::Expr& parent, ast::Expr&& argument) {
   if (argument.height >= kMaxExpressionHeight) {
     throw Error(ErrorCode::Limit,
                 fmt::format("an expression is more than {} operators deep", kMaxExpressionHeight),

@@ -5,31 +5,30 @@
 namespace ostraca::sql {
 namespace {
 
-using ast::Expr;
 using ast::ExprKind;
 
-Expr make_call(std::string name, std::size_t position) {
-  Expr call = make_node(ExprKind::Call, position);
+ast::Expr make_call(std::string name, std::size_t position) {
+  ast::Expr call = make_node(ExprKind::Call, position);
   call.name = std::move(name);
   return call;
 }
 
-Expr parse_literal_node(TokenStream& tokens) {
-  Expr node = make_node(ExprKind::Literal, tokens.position());
+ast::Expr parse_literal_node(TokenStream& tokens) {
+  ast::Expr node = make_node(ExprKind::Literal, tokens.position());
   node.literal = parse_literal(tokens);
   return node;
 }
 
-Expr parse_parameter(TokenStream& tokens) {
-  Expr node = make_node(ExprKind::Parameter, tokens.position());
+ast::Expr parse_parameter(TokenStream& tokens) {
+  ast::Expr node = make_node(ExprKind::Parameter, tokens.position());
   node.parameter = tokens.take_parameter();
   return node;
 }
 
-Expr parse_parenthesized(TokenStream& tokens) {
+ast::Expr parse_parenthesized(TokenStream& tokens) {
   const std::size_t position = tokens.position();
   tokens.advance();
-  Expr inner = parse_expression(tokens);
+  ast::Expr inner = parse_expression(tokens);
   if (tokens.at(TokenKind::Comma)) {
     fail_unsupported("a row value", position);
   }
@@ -37,8 +36,8 @@ Expr parse_parenthesized(TokenStream& tokens) {
   return inner;
 }
 
-Expr parse_case(TokenStream& tokens) {
-  Expr node = make_node(ExprKind::Case, tokens.position());
+ast::Expr parse_case(TokenStream& tokens) {
+  ast::Expr node = make_node(ExprKind::Case, tokens.position());
   tokens.advance();
   if (!tokens.at("WHEN")) {
     node.kind = ExprKind::SimpleCase;
@@ -57,30 +56,30 @@ Expr parse_case(TokenStream& tokens) {
 }
 
 /// `x AS type`, inside the parentheses of CAST.
-Expr parse_cast(TokenStream& tokens, std::size_t position) {
-  Expr operand = parse_expression(tokens);
+ast::Expr parse_cast(TokenStream& tokens, std::size_t position) {
+  ast::Expr operand = parse_expression(tokens);
   tokens.expect("AS");
   return make_cast(std::move(operand), parse_type(tokens), position);
 }
 
 /// `unit FROM x`, inside the parentheses of EXTRACT.
-Expr parse_extract(TokenStream& tokens, std::size_t position) {
-  Expr unit = make_node(ExprKind::Literal, tokens.position());
+ast::Expr parse_extract(TokenStream& tokens, std::size_t position) {
+  ast::Expr unit = make_node(ExprKind::Literal, tokens.position());
   if (tokens.at(TokenKind::Text)) {
     unit.literal = parse_literal(tokens);
   } else {
     unit.literal = tokens.expect_name("a unit such as YEAR").text;
   }
   tokens.expect("FROM");
-  Expr call = make_call("date_part", position);
+  ast::Expr call = make_call("date_part", position);
   add_argument(call, std::move(unit));
   add_argument(call, parse_expression(tokens));
   return call;
 }
 
 /// What stands inside the parentheses of an ordinary call.
-Expr parse_arguments(TokenStream& tokens, ast::Name name, Keyword keyword) {
-  Expr call = make_call(std::move(name.text), name.position);
+ast::Expr parse_arguments(TokenStream& tokens, ast::Name name, Keyword keyword) {
+  ast::Expr call = make_call(std::move(name.text), name.position);
   call.star = tokens.accept(TokenKind::Star);
   if (call.star || tokens.at(TokenKind::RightParen)) {
     return call;
@@ -100,8 +99,8 @@ Expr parse_arguments(TokenStream& tokens, ast::Name name, Keyword keyword) {
 }
 
 /// Starts after the opening parenthesis.
-Expr parse_call(TokenStream& tokens, ast::Name name, Keyword keyword) {
-  Expr node;
+ast::Expr parse_call(TokenStream& tokens, ast::Name name, Keyword keyword) {
+  ast::Expr node;
   if (keyword == "CAST") {
     node = parse_cast(tokens, name.position);
   } else if (keyword == "EXTRACT") {
@@ -120,7 +119,7 @@ Expr parse_call(TokenStream& tokens, ast::Name name, Keyword keyword) {
 }
 
 /// A column, a call or a typed literal.
-Expr parse_named(TokenStream& tokens) {
+ast::Expr parse_named(TokenStream& tokens) {
   const Keyword keyword = tokens.current().keyword;
   ast::Name name = tokens.expect_name("a name");
   if (tokens.accept(TokenKind::LeftParen)) {
@@ -136,7 +135,7 @@ Expr parse_named(TokenStream& tokens) {
     tokens.refuse_unsupported(Place::Operand, name.position);
   }
 
-  Expr column = make_node(ExprKind::Column, name.position);
+  ast::Expr column = make_node(ExprKind::Column, name.position);
   column.name = std::move(name.text);
   if (tokens.accept(TokenKind::Dot)) {
     column.qualifier = std::exchange(column.name, parse_column_name(tokens).text);
@@ -146,7 +145,7 @@ Expr parse_named(TokenStream& tokens) {
 
 }  // namespace
 
-Expr parse_operand(TokenStream& tokens) {
+ast::Expr parse_operand(TokenStream& tokens) {
   if (at_literal(tokens)) {
     return parse_literal_node(tokens);
   }

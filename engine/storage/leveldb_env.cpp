@@ -5,7 +5,6 @@
 namespace ostraca::storage {
 namespace {
 
-using leveldb::Slice;
 using leveldb::Status;
 
 // LevelDB is not exception-safe, so nothing may be thrown through it.
@@ -27,9 +26,9 @@ class SequentialInput final : public leveldb::SequentialFile {
  public:
   explicit SequentialInput(std::unique_ptr<File> file) : file_(std::move(file)) {}
 
-  Status Read(std::size_t count, Slice* result, char* scratch) override {
+  Status Read(std::size_t count, leveldb::Slice* result, char* scratch) override {
     return attempt([&] {
-      *result = Slice(scratch, file_->read(offset_, {scratch, count}));
+      *result = leveldb::Slice(scratch, file_->read(offset_, {scratch, count}));
       offset_ += result->size();
     });
   }
@@ -62,11 +61,11 @@ class TableInput final : public leveldb::RandomAccessFile {
 
   ~TableInput() override { resources_.spare_descriptors += file_ ? 1 : 0; }
 
-  Status Read(std::uint64_t offset, std::size_t count, Slice* result,
+  Status Read(std::uint64_t offset, std::size_t count, leveldb::Slice* result,
               char* scratch) const override {
     return attempt([&] {
       const auto borrowed = file_ ? nullptr : resources_.system.open(path_, OpenMode::Read);
-      *result = Slice(scratch, (file_ ? file_ : borrowed)->read(offset, {scratch, count}));
+      *result = leveldb::Slice(scratch, (file_ ? file_ : borrowed)->read(offset, {scratch, count}));
     });
   }
 
@@ -79,7 +78,7 @@ class TableInput final : public leveldb::RandomAccessFile {
 
 class DiscardedOutput final : public leveldb::WritableFile {
  public:
-  Status Append(const Slice& /*data*/) override { return Status::OK(); }
+  Status Append(const leveldb::Slice& /*data*/) override { return Status::OK(); }
   Status Close() override { return Status::OK(); }
   Status Flush() override { return Status::OK(); }
   Status Sync() override { return Status::OK(); }
@@ -92,7 +91,7 @@ class LevelDbEnv::Output final : public leveldb::WritableFile {
  public:
   Output(LevelDbEnv& env, std::string path) : env_(env), path_(std::move(path)) {}
 
-  Status Append(const Slice& data) override {
+  Status Append(const leveldb::Slice& data) override {
     constexpr std::size_t kWriteBytes = 128 << 10;
     const Status appended = attempt([&] { pending_.append(data.data(), data.size()); });
     return appended.ok() && pending_.size() >= kWriteBytes ? drain(false) : appended;

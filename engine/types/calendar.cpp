@@ -14,12 +14,12 @@ namespace {
 
 namespace chrono = std::chrono;
 
-// In the order of `Field`.
+// In the order of `Part`.
 constexpr std::array<std::string_view, 15> kFieldNames = {
     "microsecond", "millisecond", "second", "minute", "hour", "day",     "week", "month",
     "quarter",     "year",        "dow",    "isodow", "doy",  "isoyear", "epoch"};
 
-Field find_field(std::string_view name, Field last) {
+Part find_part(std::string_view name, Part last) {
   const auto names = std::span(kFieldNames).first(static_cast<std::size_t>(last) + 1);
   auto found = std::find(names.begin(), names.end(), name);
   if (found == names.end()) {
@@ -37,7 +37,7 @@ Field find_field(std::string_view name, Field last) {
     }
     fail(ErrorCode::Type, "unknown unit {}; use one of {}", mention(name), known);
   }
-  return static_cast<Field>(found - names.begin());
+  return static_cast<Part>(found - names.begin());
 }
 
 Date monday_of(Date date) {
@@ -60,42 +60,42 @@ std::int64_t days_into_year(Date date) {
   return (date - period_start(date, 12)).count();
 }
 
-std::int64_t extract_from_date(Field field, Date date) {
+std::int64_t extract_from_date(Part part, Date date) {
   const chrono::year_month_day parts(date);
-  switch (field) {
-    case Field::Day:
+  switch (part) {
+    case Part::Day:
       return static_cast<unsigned>(parts.day());
-    case Field::Week:
+    case Part::Week:
       return days_into_year(thursday_of(date)) / 7 + 1;
-    case Field::Month:
+    case Part::Month:
       return static_cast<unsigned>(parts.month());
-    case Field::Quarter:
+    case Part::Quarter:
       return (static_cast<unsigned>(parts.month()) + 2) / 3;
-    case Field::DayOfWeek:
+    case Part::DayOfWeek:
       return chrono::weekday(date).c_encoding();
-    case Field::IsoDayOfWeek:
+    case Part::IsoDayOfWeek:
       return chrono::weekday(date).iso_encoding();
-    case Field::DayOfYear:
+    case Part::DayOfYear:
       return days_into_year(date) + 1;
-    case Field::IsoYear:
-      return extract_from_date(Field::Year, thursday_of(date));
+    case Part::IsoYear:
+      return extract_from_date(Part::Year, thursday_of(date));
     default:
       return static_cast<int>(parts.year());
   }
 }
 
-/// A directive that prints one field, padded with zeros.
+/// A directive that prints one part, padded with zeros.
 struct FieldDirective {
   char letter;
-  Field field;
+  Part part;
   int width;
 };
 
 constexpr FieldDirective kFieldDirectives[] = {
-    {'Y', Field::Year, 4},         {'m', Field::Month, 2},  {'d', Field::Day, 2},
-    {'H', Field::Hour, 2},         {'M', Field::Minute, 2}, {'S', Field::Second, 2},
-    {'j', Field::DayOfYear, 3},    {'s', Field::Epoch, 1},  {'w', Field::DayOfWeek, 1},
-    {'u', Field::IsoDayOfWeek, 1}, {'V', Field::Week, 2},   {'G', Field::IsoYear, 4},
+    {'Y', Part::Year, 4},         {'m', Part::Month, 2},  {'d', Part::Day, 2},
+    {'H', Part::Hour, 2},         {'M', Part::Minute, 2}, {'S', Part::Second, 2},
+    {'j', Part::DayOfYear, 3},    {'s', Part::Epoch, 1},  {'w', Part::DayOfWeek, 1},
+    {'u', Part::IsoDayOfWeek, 1}, {'V', Part::Week, 2},   {'G', Part::IsoYear, 4},
 };
 
 /// Weeks counted from the year's first `start`; the days before it are week 0.
@@ -107,7 +107,7 @@ std::string expand(std::string_view directive, Timestamp time) {
   const char letter = directive.back();
   for (const FieldDirective& known : kFieldDirectives) {
     if (known.letter == letter) {
-      return fmt::format("{:0{}}", extract(known.field, time), known.width);
+      return fmt::format("{:0{}}", extract(known.part, time), known.width);
     }
   }
   switch (directive.size() == 2 ? letter : '\0') {
@@ -120,14 +120,14 @@ std::string expand(std::string_view directive, Timestamp time) {
     case 'R':
       return format("%H:%M", time);
     case 'e':
-      return fmt::format("{:2}", extract(Field::Day, time));
+      return fmt::format("{:2}", extract(Part::Day, time));
     case 'f':
-      return fmt::format("{:02}.{:03}", extract(Field::Second, time),
-                         extract(Field::Millisecond, time) % 1000);
+      return fmt::format("{:02}.{:03}", extract(Part::Second, time),
+                         extract(Part::Millisecond, time) % 1000);
     case 'I':
-      return fmt::format("{:02}", (extract(Field::Hour, time) + 11) % 12 + 1);
+      return fmt::format("{:02}", (extract(Part::Hour, time) + 11) % 12 + 1);
     case 'p':
-      return extract(Field::Hour, time) < 12 ? "AM" : "PM";
+      return extract(Part::Hour, time) < 12 ? "AM" : "PM";
     case 'U':
       return fmt::format("{:02}", week_number(temporal::day_of(time), chrono::Sunday));
     case 'W':
@@ -139,54 +139,54 @@ std::string expand(std::string_view directive, Timestamp time) {
 
 }  // namespace
 
-Field field_named(std::string_view name) {
-  return find_field(name, Field::Epoch);
+Part part_named(std::string_view name) {
+  return find_part(name, Part::Epoch);
 }
 
-Field unit_named(std::string_view name) {
-  return find_field(name, Field::Year);
+Part unit_named(std::string_view name) {
+  return find_part(name, Part::Year);
 }
 
-std::int64_t extract(Field field, Timestamp time) {
+std::int64_t extract(Part part, Timestamp time) {
   const Date date = temporal::day_of(time);
   const chrono::microseconds of_day = time - date;
-  switch (field) {
-    case Field::Microsecond:
+  switch (part) {
+    case Part::Microsecond:
       return (of_day % chrono::minutes(1)).count();
-    case Field::Millisecond:
+    case Part::Millisecond:
       return of_day % chrono::minutes(1) / chrono::milliseconds(1);
-    case Field::Second:
+    case Part::Second:
       return of_day % chrono::minutes(1) / chrono::seconds(1);
-    case Field::Minute:
+    case Part::Minute:
       return of_day % chrono::hours(1) / chrono::minutes(1);
-    case Field::Hour:
+    case Part::Hour:
       return of_day / chrono::hours(1);
-    case Field::Epoch:
+    case Part::Epoch:
       return chrono::floor<chrono::seconds>(time).time_since_epoch().count();
     default:
-      return extract_from_date(field, date);
+      return extract_from_date(part, date);
   }
 }
 
-Timestamp truncate(Field unit, Timestamp time) {
+Timestamp truncate(Part unit, Timestamp time) {
   switch (unit) {
-    case Field::Millisecond:
+    case Part::Millisecond:
       return chrono::floor<chrono::milliseconds>(time);
-    case Field::Second:
+    case Part::Second:
       return chrono::floor<chrono::seconds>(time);
-    case Field::Minute:
+    case Part::Minute:
       return chrono::floor<chrono::minutes>(time);
-    case Field::Hour:
+    case Part::Hour:
       return chrono::floor<chrono::hours>(time);
-    case Field::Day:
+    case Part::Day:
       return temporal::day_of(time);
-    case Field::Week:
+    case Part::Week:
       return monday_of(temporal::day_of(time));
-    case Field::Month:
+    case Part::Month:
       return period_start(temporal::day_of(time), 1);
-    case Field::Quarter:
+    case Part::Quarter:
       return period_start(temporal::day_of(time), 3);
-    case Field::Year:
+    case Part::Year:
       return period_start(temporal::day_of(time), 12);
     default:
       return time;

@@ -8,7 +8,7 @@
 
 namespace ostraca::calendar {
 
-enum class Field {
+enum class Part {
   Microsecond,  ///< Of the minute, as in PostgreSQL; so is Millisecond.
   Millisecond,
   Second,
@@ -26,16 +26,16 @@ enum class Field {
   Epoch,  ///< Whole seconds since 1970.
 };
 
-/// The field of this name, in any letter case. Throws if there is none.
-Field field_named(std::string_view name);
+/// The part of this name, in any letter case. Throws if there is none.
+Part part_named(std::string_view name);
 
-/// As `field_named`, but only Microsecond to Year.
-Field unit_named(std::string_view name);
+/// As `part_named`, but only Microsecond to Year.
+Part unit_named(std::string_view name);
 
-std::int64_t extract(Field field, Timestamp time);
+std::int64_t extract(Part part, Timestamp time);
 
 /// The start of the `unit` that holds `time`.
-Timestamp truncate(Field unit, Timestamp time);
+Timestamp truncate(Part unit, Timestamp time);
 
 /// With the `%` directives of SQLite's strftime. Throws on an unknown one.
 std::string format(std::string_view pattern, Timestamp time);

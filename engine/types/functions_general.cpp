@@ -45,7 +45,7 @@ ValueView name_type(const Call& call) {
   return type_name(call.args[0].type());
 }
 
-constexpr ScalarFunction kFunctions[] = {
+constexpr ScalarFunction kGeneralFunctions[] = {
     {"NULLIF", 2, 2, {Any, Nullable}, bind_nullif, null_if},
     {"LEAST", 1, ScalarFunction::kUnlimited, {}, bind_least, least},
     {"GREATEST", 1, ScalarFunction::kUnlimited, {}, bind_greatest, greatest},
@@ -55,7 +55,7 @@ constexpr ScalarFunction kFunctions[] = {
 }  // namespace
 
 std::span<const ScalarFunction> general_functions() {
-  return kFunctions;
+  return kGeneralFunctions;
 }
 
 }  // namespace ostraca

@@ -97,7 +97,7 @@ ValueView square_root(const Call& call) {
   return checked_double(std::sqrt(real_of(call.args[0]))).value_or(ValueView());
 }
 
-constexpr ScalarFunction kFunctions[] = {
+constexpr ScalarFunction kNumberFunctions[] = {
     {"ABS", 1, 1, {Number}, same_type, absolute},
     {"SIGN", 1, 1, {Number}, ScalarFunction::returns<Type::BigInt>, sign},
     {"ROUND", 1, 2, {Number, Integer}, rounded_type, round_number},
@@ -110,7 +110,7 @@ constexpr ScalarFunction kFunctions[] = {
 }  // namespace
 
 std::span<const ScalarFunction> number_functions() {
-  return kFunctions;
+  return kNumberFunctions;
 }
 
 }  // namespace ostraca

@@ -144,7 +144,7 @@ ValueView hex(const Call& call) {
 constexpr auto kGivesText = ScalarFunction::returns<Type::Text>;
 constexpr auto kGivesInteger = ScalarFunction::returns<Type::BigInt>;
 
-constexpr ScalarFunction kFunctions[] = {
+constexpr ScalarFunction kTextFunctions[] = {
     {"LENGTH", 1, 1, {Bytes}, kGivesInteger, length},
     {"OCTET_LENGTH", 1, 1, {Bytes}, kGivesInteger, octet_length},
     {"LOWER", 1, 1, {Text}, kGivesText, lower},
@@ -162,7 +162,7 @@ constexpr ScalarFunction kFunctions[] = {
 }  // namespace
 
 std::span<const ScalarFunction> text_functions() {
-  return kFunctions;
+  return kTextFunctions;
 }
 
 }  // namespace ostraca

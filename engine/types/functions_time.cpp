@@ -5,7 +5,7 @@
 namespace ostraca {
 namespace {
 
-using calendar::Field;
+using calendar::Part;
 using Call = ScalarFunction::Call;
 using enum ScalarFunction::Takes;
 
@@ -23,7 +23,7 @@ ValueView datetime(const Call& call) {
 }
 
 /// Reports a misspelt constant even if no row ever reaches the call.
-void check_name(const Expr& name, Field (*look_up)(std::string_view)) {
+void check_name(const Expr& name, Part (*look_up)(std::string_view)) {
   if (!name.constant.is_null()) {
     look_up(name.constant.view().bytes());
   }
@@ -35,49 +35,47 @@ DataType bind_date_trunc(std::vector<Expr>& args) {
 }
 
 ValueView date_trunc(const Call& call) {
-  const Field unit = calendar::unit_named(call.args[0].bytes());
+  const Part unit = calendar::unit_named(call.args[0].bytes());
   const Timestamp start = calendar::truncate(unit, time_of(call));
   return call.type.kind == Type::Date ? ValueView(temporal::day_of(start)) : ValueView(start);
 }
 
 DataType bind_date_part(std::vector<Expr>& args) {
-  check_name(args[0], calendar::field_named);
+  check_name(args[0], calendar::part_named);
   return {Type::BigInt};
 }
 
 ValueView date_part(const Call& call) {
-  return calendar::extract(calendar::field_named(call.args[0].bytes()), time_of(call));
+  return calendar::extract(calendar::part_named(call.args[0].bytes()), time_of(call));
 }
 
-template <Field field>
-ValueView part(const Call& call) {
-  return calendar::extract(field, time_of(call));
+template <Part part>
+ValueView extract_part(const Call& call) {
+  return calendar::extract(part, time_of(call));
 }
 
 ValueView format_time(const Call& call) {
   return call.arena.copy(calendar::format(call.args[0].bytes(), time_of(call)));
 }
 
-constexpr auto kGivesInteger = ScalarFunction::returns<Type::BigInt>;
-
-constexpr ScalarFunction kFunctions[] = {
+constexpr ScalarFunction kTimeFunctions[] = {
     {"DATE", 1, 1, {Time}, ScalarFunction::returns<Type::Date>, date},
     {"DATETIME", 1, 1, {Time}, ScalarFunction::returns<Type::Timestamp>, datetime},
     {"DATE_TRUNC", 2, 2, {Text, Time}, bind_date_trunc, date_trunc},
     {"DATE_PART", 2, 2, {Text, Time}, bind_date_part, date_part},
-    {"YEAR", 1, 1, {Time}, kGivesInteger, part<Field::Year>},
-    {"MONTH", 1, 1, {Time}, kGivesInteger, part<Field::Month>},
-    {"DAY", 1, 1, {Time}, kGivesInteger, part<Field::Day>},
-    {"HOUR", 1, 1, {Time}, kGivesInteger, part<Field::Hour>},
-    {"MINUTE", 1, 1, {Time}, kGivesInteger, part<Field::Minute>},
-    {"SECOND", 1, 1, {Time}, kGivesInteger, part<Field::Second>},
+    {"YEAR", 1, 1, {Time}, ScalarFunction::returns<Type::BigInt>, extract_part<Part::Year>},
+    {"MONTH", 1, 1, {Time}, ScalarFunction::returns<Type::BigInt>, extract_part<Part::Month>},
+    {"DAY", 1, 1, {Time}, ScalarFunction::returns<Type::BigInt>, extract_part<Part::Day>},
+    {"HOUR", 1, 1, {Time}, ScalarFunction::returns<Type::BigInt>, extract_part<Part::Hour>},
+    {"MINUTE", 1, 1, {Time}, ScalarFunction::returns<Type::BigInt>, extract_part<Part::Minute>},
+    {"SECOND", 1, 1, {Time}, ScalarFunction::returns<Type::BigInt>, extract_part<Part::Second>},
     {"STRFTIME", 2, 2, {Text, Time}, ScalarFunction::returns<Type::Text>, format_time},
 };
 
 }  // namespace
 
 std::span<const ScalarFunction> time_functions() {
-  return kFunctions;
+  return kTimeFunctions;
 }
 
 }  // namespace ostraca

@@ -172,6 +172,61 @@ TEST_CASE("under contention every transaction finishes once, and every snapshot 
         std::to_string(kWriters * kTransfers));
 }
 
+/// Each commit moves one of a fixed number of entries to a new key.
+TEST_CASE("counts and scans stay exact beside writers, checkpoints and a close") {
+  constexpr std::int64_t kEntries = 2000;
+  constexpr std::size_t kMoves = 3000;
+  constexpr std::size_t kWriters = 2;
+  const std::string value(1000, 'v');
+  ScratchDatabase database({.shards = 1, .memory = kMinMemoryBytes});
+  storage::Store& store = database.store();
+  database.transact([&](Transaction& transaction) {
+    for (std::int64_t number = 0; number < kEntries; ++number) {
+      put(transaction, key_of(number) + "a", value);
+    }
+  });
+  std::atomic<std::size_t> moves = 0;
+  std::atomic<std::size_t> wrong = 0;
+
+  const auto write = [&](std::mt19937& random) {
+    const std::string key = key_of(static_cast<std::int64_t>(random() % kEntries));
+    database.transact([&](Transaction& transaction) {
+      const bool at_a = get(transaction, key + "a").has_value();
+      put(transaction, key + (at_a ? "a" : "b"), std::nullopt);
+      put(transaction, key + (at_a ? "b" : "a"), value);
+    });
+    if (++moves == kMoves) {
+      store.close();
+    }
+  };
+  const auto read = [&](std::mt19937& random) {
+    storage::Work work;
+    const txn::Reader reader(store.snapshot(), store.pages(), work);
+    const txn::Slice all = reader.source(kHome.structure).slice(kHome.shard);
+    std::int64_t number = static_cast<std::int64_t>(random() % kEntries);
+    storage::MergeCursor cursor;
+    for (cursor.open({&all, 1}, false, number); cursor.valid(); cursor.advance()) {
+      wrong += cursor.entry().key.starts_with(key_of(number++)) ? 0 : 1;
+    }
+    wrong += number == kEntries && all.count() == kEntries ? 0 : 1;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  };
+  storage::parallel_for(2 * kWriters, 2 * kWriters, [&](std::size_t thread) {
+    try {
+      for (std::mt19937 random(thread); true;) {
+        thread < kWriters ? write(random) : read(random);
+      }
+    } catch (const Error& error) {
+      wrong += error.message() == "the database is closed" ? 0 : 1;
+    }
+  });
+
+  CHECK(wrong == 0);
+  database.reopen();
+  CHECK(database.contents().size() == kEntries);
+  CHECK(database.store().snapshot()->commit == CommitNumber{1 + moves});
+}
+
 TEST_CASE("a transaction that loses every race it can lose still finishes") {
   ScratchDatabase database;
   constexpr int kAttemptsWithoutGate = 3;

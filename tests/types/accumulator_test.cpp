@@ -37,7 +37,7 @@ std::string total(AggregateKind kind, const std::vector<Value>& values) {
   return accumulate(aggregate, values).result(aggregate).to_string();
 }
 
-Value random_value(Type type, std::mt19937_64& random) {
+Value random_input(Type type, std::mt19937_64& random) {
   const auto integer = static_cast<std::int64_t>(random()) >> (random() % 64);
   if (type == Type::Double) {
     return std::ldexp(static_cast<double>(integer), static_cast<int>(random() % 2000) - 1100);
@@ -98,14 +98,14 @@ TEST_CASE("a partial does not depend on order, on splitting or on what was remov
     const Aggregate sum = over(Sum, type);
     for (int round = 0; round < 100; ++round) {
       std::vector<Value> values(1 + random() % 30);
-      std::generate(values.begin(), values.end(), [&] { return random_value(type.kind, random); });
+      std::generate(values.begin(), values.end(), [&] { return random_input(type.kind, random); });
       const Value expected = partial_of(sum, accumulate(sum, values));
 
       std::shuffle(values.begin(), values.end(), random);
       const std::size_t split = random() % values.size();
       Accumulator first = accumulate(sum, std::span(values).first(split));
       Accumulator second = accumulate(sum, std::span(values).subspan(split));
-      const Value passing = random_value(type.kind, random);
+      const Value passing = random_input(type.kind, random);
       first.add(sum, passing, 1000);
       second.add(sum, passing, -1000);
       first.merge(sum, partial_of(sum, second));
