@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kRowCost = 40;
 constexpr double kIndexEntryCost = 25;
-constexpr double kBitmapTestCost = 15;
+constexpr double kSievedEntryCost = 5;
 constexpr double kFetchCost = 300;
 constexpr double kSortCost = 100;
 
@@ -114,32 +114,21 @@ struct Path {
     const Table& table = extent.table();
     ColumnSet columns =
         with_columns_of(on_entries, fetches_rows() ? ColumnSet(wanted.size()) : wanted);
-    columns[table.number_column] = columns[table.number_column] || !on_bitmaps.empty();
     columns[table.slot_column] = fetches_rows();
     return columns;
   }
 
   /// Fills in `root` and `entries`.
   Candidate build(Context& context) const {
-    auto owned_scan = std::make_unique<Scan>(context, extent, scan_order, entry_columns());
+    auto owned_scan =
+        std::make_unique<Scan>(context, extent, scan_order, entry_columns(), on_bitmaps);
     Scan* scan = owned_scan.get();
-    BitmapFilter* bitmaps = nullptr;
     OperatorPtr root = make_filter(context, std::move(owned_scan), on_entries);
-    if (!on_bitmaps.empty()) {
-      auto test = std::make_unique<BitmapTest>(context, std::move(root), extent.catalog(),
-                                               extent.table(), on_bitmaps);
-      bitmaps = &test->filter();
-      root = std::move(test);
-    }
     if (fetches_rows()) {
       root = make_fetch(context, std::move(root), *scan, extent.catalog(), extent.table(),
                         with_columns_of(on_rows, wanted));
     }
-    return {make_filter(context, std::move(root), on_rows), [&context, scan, bitmaps] {
-              return bitmaps == nullptr || bitmaps->is_usable()
-                         ? std::optional(scan->extent().estimate(context))
-                         : std::nullopt;
-            }};
+    return {make_filter(context, std::move(root), on_rows), [scan] { return scan->estimate(); }};
   }
 };
 
@@ -245,8 +234,9 @@ class AccessPlanner {
     note_bitmaps(path.on_bitmaps);
     Candidate candidate = path.build(planning_.context);
     candidate.rejects = path.rejects();
-    candidate.entry_cost = (path.extent.index() == nullptr ? kRowCost : kIndexEntryCost) +
-                           (path.on_bitmaps.empty() ? 0 : kBitmapTestCost);
+    candidate.entry_cost = path.extent.index() == nullptr ? kRowCost
+                           : path.on_bitmaps.empty()      ? kIndexEntryCost
+                                                          : kSievedEntryCost;
     if (path.fetches_rows()) {
       // A test of the entries is taken to spare half of the fetches.
       const bool is_tested = !path.on_entries.empty() || !path.on_bitmaps.empty();
@@ -275,7 +265,7 @@ class AccessPlanner {
                    with_columns_of(on_rows, access_.wanted));
     add({.root = make_filter(planning_.context, std::move(rows), on_rows),
          .entries = [scan] { return scan->filter().estimate(); },
-         .entry_cost = kFetchCost,
+         .entry_cost = 2 * kFetchCost,  // A row number leads to the key first.
          .rejects = !on_rows.empty()},
         {});
   }

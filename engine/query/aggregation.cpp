@@ -24,6 +24,7 @@ class Aggregation final : public Operator {
         partial_fields_(GroupTable::partial_fields(grouping)),
         is_plain_total_(grouping.groups.empty() &&
                         std::ranges::none_of(grouping.aggregates, &Aggregate::distinct)),
+        only_counts_(grouping.groups.empty() && grouping.only_counts_rows()),
         table_(context, grouping),
         totals_(grouping.aggregates.size()),
         partials_(grouping.aggregates.size()),
@@ -113,10 +114,14 @@ class Aggregation final : public Operator {
   void consume(Operator& input, GroupTable& table) {
     const std::size_t most_bytes = half_share() / threads_;
     input.open({});
-    while (const ValueView* row = input.next()) {
-      table.add(row);
-      if (table.bytes() > most_bytes) {
-        empty(table);
+    if (only_counts_) {
+      table.add_rows(input.count());
+    } else {
+      while (const ValueView* row = input.next()) {
+        table.add(row);
+        if (table.bytes() > most_bytes) {
+          empty(table);
+        }
       }
     }
     input.close();
@@ -176,6 +181,7 @@ class Aggregation final : public Operator {
   std::vector<Field> group_fields_;
   const std::vector<Field> partial_fields_;
   const bool is_plain_total_;
+  const bool only_counts_;
   std::size_t threads_ = 1;
   GroupTable table_;
 

@@ -61,56 +61,13 @@ ShardId BitmapScan::locate(std::string& key) {
   return catalog_.slots[pointer.slot];
 }
 
-BitmapTest::BitmapTest(Context& context, OperatorPtr input, const Catalog& catalog,
-                       const Table& table, Conditions conditions)
-    : Operator(context, std::move(input)),
-      number_column_(table.number_column),
-      filter_(context, catalog, table, std::move(conditions)),
-      charge_(context.store->budget()) {}
-
-void BitmapTest::open(const Window& window) {
-  filter_.open();
-  input_->open({window.start, window.backward});
-  skip(window.offset);
-}
-
-const Bitmap& BitmapTest::rows_in(std::uint64_t chunk) {
-  if (const auto found = chunks_.find(chunk); found != chunks_.end()) {
-    return found->second;
-  }
-  if (charge_.bytes() > context_.store->budget().work_share()) {
-    chunks_.clear();
-  }
-  charge_.set((chunks_.size() + 1) * table::kChunkRows / CHAR_BIT);
-  return chunks_.emplace(chunk, filter_.rows_in(chunk)).first->second;
-}
-
-const ValueView* BitmapTest::next() {
-  while (const ValueView* row = input_->next()) {
-    const auto number = static_cast<std::uint64_t>(row[number_column_].integer());
-    if (rows_in(number / table::kChunkRows)
-            .contains(static_cast<std::uint32_t>(number % table::kChunkRows))) {
-      return row;
-    }
-  }
-  return nullptr;
-}
-
-void BitmapTest::close() {
-  chunks_.clear();
-  charge_.set_quietly(0);
-  filter_.close();
-  input_->close();
-}
-
 bool BitmapCount::can_answer(const Table& table, const Conditions& conditions,
                              const Grouping& grouping) {
   const auto is_facet = [&](const Expr& group) {
     return group.op == Op::Column && bitmap_index_on(table, group.index) != nullptr;
   };
-  return (!conditions.empty() || !grouping.groups.empty()) && grouping.partials.empty() &&
+  return (!conditions.empty() || !grouping.groups.empty()) && grouping.only_counts_rows() &&
          std::ranges::all_of(grouping.groups, is_facet) &&
-         std::ranges::all_of(grouping.aggregates, &Aggregate::counts_rows) &&
          std::ranges::all_of(conditions, [&](const Expr* condition) {
            return BitmapFilter::can_answer(table, *condition);
          });

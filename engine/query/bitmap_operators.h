@@ -1,7 +1,5 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include "query/bitmap_filter.h"
 
 namespace ostraca::query {
@@ -30,28 +28,6 @@ class BitmapScan final : public Operator, public Pointers {
   std::vector<std::uint32_t> numbers_;  ///< Of the last chunk that was read.
   std::size_t position_ = 0;
   ValueView number_;
-};
-
-/// Passes the index entries whose row number a filter selects, so rejected rows are never read.
-class BitmapTest final : public Operator {
- public:
-  BitmapTest(Context& context, OperatorPtr input, const Catalog& catalog, const Table& table,
-             Conditions conditions);
-
-  BitmapFilter& filter() { return filter_; }
-
-  void open(const Window& window) override;
-  const ValueView* next() override;
-  void close() override;
-  std::string describe() override { return "Test entries against " + filter_.describe(); }
-
- private:
-  const Bitmap& rows_in(std::uint64_t chunk);
-
-  const std::uint32_t number_column_;
-  BitmapFilter filter_;
-  boost::unordered_flat_map<std::uint64_t, Bitmap> chunks_;
-  storage::Charge charge_;
 };
 
 /// Group rows for a grouping by columns with bitmap indexes, or by none, that only counts rows.

@@ -80,6 +80,12 @@ void GroupTable::add(const ValueView* row) {
   }
 }
 
+void GroupTable::add_rows(std::uint64_t rows) {
+  for (std::size_t i = 0; i < accumulators_.size(); ++i) {
+    accumulators_[i].merge(grouping_.aggregates[i], rows);
+  }
+}
+
 void GroupTable::empty_into(storage::Sorter& sorter) {
   std::string record;
   for (const auto& [key, position] : positions_) {

@@ -21,6 +21,8 @@ class GroupTable {
   /// Starts empty, except that a query with no GROUP BY always has its one group.
   void reset();
   void add(const ValueView* row);
+  /// For a query with no GROUP BY that only counts rows.
+  void add_rows(std::uint64_t rows);
   std::size_t bytes() const { return bytes_; }
 
   /// The totals of a query with no GROUP BY.

@@ -18,6 +18,14 @@ void Cut::append_boundary(std::string& out, bool inverted) const {
 Operator::Operator(Context& context, OperatorPtr input)
     : context_(context), input_(measure(context, std::move(input))) {}
 
+std::uint64_t Operator::count() {
+  std::uint64_t rows = 0;
+  while (next() != nullptr) {
+    ++rows;
+  }
+  return rows;
+}
+
 void Operator::close() {
   if (input_) {
     input_->close();

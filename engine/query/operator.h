@@ -73,6 +73,8 @@ class Operator {
   virtual const ValueView* next() = 0;
   /// In place of a last `next`, when the row itself does not matter.
   virtual bool has_next() { return next() != nullptr; }
+  /// In place of every `next` after an `open` with no offset, when only their number matters.
+  virtual std::uint64_t count();
   /// Lets go of the snapshot's pages and of large buffers. Safe in any state.
   virtual void close();
 

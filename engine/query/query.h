@@ -44,6 +44,9 @@ struct Grouping {
   std::vector<std::optional<std::uint32_t>> partials;
   std::vector<Expr> having;  ///< All must hold for the group row.
 
+  bool only_counts_rows() const {
+    return partials.empty() && std::ranges::all_of(aggregates, &Aggregate::counts_rows);
+  }
   std::vector<DataType> column_types() const;
 };
 

@@ -10,18 +10,39 @@ std::vector<Field> value_fields_of(const Extent& extent) {
 
 }  // namespace
 
-Scan::Scan(Context& context, Extent extent, const ScanOrder& order, const ColumnSet& wanted)
+Scan::Scan(Context& context, Extent extent, const ScanOrder& order, const ColumnSet& wanted,
+           const Conditions& on_bitmaps)
     : Operator(context),
       extent_(std::move(extent)),
       order_(order),
       decoder_(extent_.key_fields(), value_fields_of(extent_), wanted),
       locator_(extent_.catalog(), extent_.table()),
       primary_key_fields_(positions_of(extent_.table().key, extent_.key_fields())),
-      row_(wanted.size()) {}
+      row_(wanted.size()) {
+  if (!on_bitmaps.empty()) {
+    sieve_.emplace(context, extent_.catalog(), extent_.table(), on_bitmaps);
+  }
+}
+
+std::optional<std::uint64_t> Scan::estimate() {
+  return !sieve_ || sieve_->filter().is_usable() ? std::optional(extent_.estimate(context_))
+                                                 : std::nullopt;
+}
+
+void Scan::close() {
+  cursor_.close();
+  if (sieve_) {
+    sieve_->close();
+  }
+}
 
 void Scan::open(const Window& window) {
   cursor_.close();
   offset_ = window.offset;
+  if (sieve_) {
+    sieve_->open();
+    sieved_offset_ = std::exchange(offset_, 0);
+  }
   remaining_ = UINT64_MAX;
   if (context_.portions > 1) {
     const std::uint64_t total = extent_.estimate(context_);
@@ -82,12 +103,11 @@ bool Scan::open_next_group() {
   while (!ranges_.empty()) {
     context_.monitor->check();
     gather_slices();
+    if (sieved_offset_ > 0) {
+      offset_ = sieve_->leap(slices_, backward_, sieved_offset_);
+    }
     if (offset_ > 0 && !ranges_.empty()) {
-      std::uint64_t entries = 0;
-      for (const txn::Slice& slice : slices_) {
-        entries += slice.count();
-      }
-      if (entries <= offset_) {
+      if (const std::uint64_t entries = storage::count_all(slices_); entries <= offset_) {
         offset_ -= entries;
         continue;
       }
@@ -109,6 +129,17 @@ const ValueView* Scan::next() {
   return row_.data();
 }
 
+std::uint64_t Scan::count() {
+  if (!sieve_) {
+    return Operator::count();
+  }
+  std::uint64_t rows = 0;
+  while (step_to_next_entry()) {
+    rows += sieve_->count_stretch(cursor_, remaining_);
+  }
+  return rows;
+}
+
 ShardId Scan::locate(std::string& key) {
   pick_fields(cursor_.entry().key, extent_.key_fields(), primary_key_fields_, key);
   const bool is_local = extent_.index()->kind == catalog::IndexKind::Local;
@@ -119,7 +150,8 @@ std::string Scan::describe() {
   const std::string_view manner = order_.merge == ScanOrder::Merge::None ? ""
                                   : order_.inverted                      ? ", merged in reverse"
                                                                          : ", merged";
-  return fmt::format("Scan {}{}", extent_.describe(context_), manner);
+  return fmt::format("Scan {}{}{}", extent_.describe(context_), manner,
+                     sieve_ ? ", tested against " + sieve_->filter().describe() : "");
 }
 
 }  // namespace ostraca::query

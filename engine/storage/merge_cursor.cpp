@@ -16,10 +16,7 @@ void MergeCursor::open(std::span<const Slice> slices, bool backward, std::uint64
   close();
   std::optional<Boundary> start;
   if (const std::uint64_t slack = kFewestSteps + kStepsPerSlice * slices.size(); offset > slack) {
-    std::uint64_t total = 0;
-    for (const Slice& slice : slices) {
-      total += slice.count();
-    }
+    const std::uint64_t total = count_all(slices);
     if (offset >= total) {
       return;
     }
@@ -33,7 +30,7 @@ void MergeCursor::open(std::span<const Slice> slices, bool backward, std::uint64
   for (const Slice& slice : slices) {
     SliceCursor& cursor = cursors_.emplace_back(slice, backward, slices.size() > kMostPinnedRuns);
     if (start) {
-      cursor.seek(std::string(slice.low.substr(0, slice.prefix)).append(start->suffix));
+      cursor.seek(slice.key_at(start->suffix));
     } else {
       cursor.rewind();
     }

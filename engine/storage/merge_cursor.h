@@ -35,6 +35,11 @@ class MergeCursor {
     }
   }
 
+  /// As `SliceCursor::pass_stretch`. A merge of several slices has no stretches.
+  std::string_view pass_stretch(std::uint64_t& most) {
+    return cursors_.size() == 1 ? current_->pass_stretch(most) : std::string_view();
+  }
+
  private:
   void enter(std::size_t source) {
     const SliceCursor& cursor = cursors_[source];

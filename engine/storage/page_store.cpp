@@ -1,33 +1,15 @@
 #include "storage/page_store.h"
 
-#include <lz4.h>
-
 #include "storage/leveldb_env.h"
+#include "storage/page_codec.h"
 #include "types/fail.h"
 #include "types/hash.h"
 
 namespace ostraca::storage {
 namespace {
 
-/// Stands before the entries, which are LZ4-compressed unless that saves nothing.
-struct [[gnu::packed]] StoredHeader {
-  std::uint32_t packed_bytes;
-  std::uint16_t count;
-};
-
 std::uint32_t checksum_of(std::string_view stored, ShardId shard, PageNumber number) {
   return static_cast<std::uint32_t>(hash_bytes(stored, raw(page_id(shard, number))));
-}
-
-void decompress(std::string_view stored, char* into) {
-  const auto size = static_cast<int>(load<StoredHeader>(stored.data()).packed_bytes);
-  stored.remove_prefix(sizeof(StoredHeader));
-  if (std::ssize(stored) == size) {
-    std::memcpy(into, stored.data(), size);
-  } else if (LZ4_decompress_safe(stored.data(), into, static_cast<int>(stored.size()), size) !=
-             size) {
-    fail_malformed();
-  }
 }
 
 // This thread's buffer for one stored page. It does not stay as large as the largest row.
@@ -116,13 +98,13 @@ PagePin PageStore::read(ShardId shard, PageRef ref) {
   const std::string_view stored = fetch(shard, ref);
   const auto header = load<StoredHeader>(stored.data());
   return cache_.add(id, header.count, header.packed_bytes,
-                    [&](char* into) { decompress(stored, into); });
+                    [&](char* into) { decode_page(stored, into); });
 }
 
 void PageStore::read_packed(ShardId shard, PageRef ref, std::string& packed) {
   const std::string_view stored = fetch(shard, ref);
   packed.resize(load<StoredHeader>(stored.data()).packed_bytes);
-  decompress(stored, packed.data());
+  decode_page(stored, packed.data());
 }
 
 Shard& PageStore::writable(ShardId shard) {
@@ -142,17 +124,7 @@ Shard& PageStore::writable(ShardId shard) {
 PageRef PageStore::write(ShardId shard, std::string_view packed, std::size_t count) {
   Shard& target = writable(shard);
   std::string& stored = stored_page_buffer();
-  stored = bytes_of(
-      StoredHeader{static_cast<std::uint32_t>(packed.size()), static_cast<std::uint16_t>(count)});
-  stored.resize(sizeof(StoredHeader) + LZ4_COMPRESSBOUND(packed.size()));
-  const auto size = static_cast<int>(packed.size());
-  const int compressed = LZ4_compress_default(packed.data(), &stored[sizeof(StoredHeader)], size,
-                                              LZ4_COMPRESSBOUND(size));
-  if (compressed > 0 && compressed < size) {
-    stored.resize(sizeof(StoredHeader) + compressed);
-  } else {
-    stored.replace(sizeof(StoredHeader), std::string::npos, packed);
-  }
+  encode_page(packed, count, stored);
   const PageNumber number = ledger(shard).allot_page();
   target.put(number, stored);
   return {number, checksum_of(stored, shard, number)};

@@ -39,9 +39,7 @@ struct Window {
   }
 
   // The smallest key above another is that key with a zero byte after it.
-  void pass(std::string_view suffix) {
-    low = locate(std::string(slice->low.substr(0, slice->prefix)).append(suffix).append(1, '\0'));
-  }
+  void pass(std::string_view suffix) { low = locate(slice->key_at(suffix).append(1, '\0')); }
 
   std::string suffix_at(std::uint64_t position) const {
     ++slice->partition.work->entries_read;
@@ -75,6 +73,14 @@ std::vector<Window> open_windows(std::span<const Slice> slices) {
 std::uint64_t Slice::count() const {
   const std::uint64_t through = high == kAfterKeys ? partition.count() : partition.rank(high);
   return through - (low.empty() ? 0 : partition.rank(low));
+}
+
+std::uint64_t count_all(std::span<const Slice> slices) {
+  std::uint64_t total = 0;
+  for (const Slice& slice : slices) {
+    total += slice.count();
+  }
+  return total;
 }
 
 // The count below a key grows with the key, and every live key is in some layer. So each round

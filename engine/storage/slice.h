@@ -19,7 +19,13 @@ struct Slice {
 
   /// Logarithmic work, and none for a whole partition.
   std::uint64_t count() const;
+  /// The key that has this place in a merge.
+  std::string key_at(std::string_view suffix) const {
+    return std::string(low.substr(0, prefix)).append(suffix);
+  }
 };
+
+std::uint64_t count_all(std::span<const Slice> slices);
 
 /// A point in the merged order of some slices.
 struct Boundary {

@@ -17,6 +17,20 @@ void SliceCursor::seek(std::string_view key) {
   settle();
 }
 
+std::string_view SliceCursor::pass_stretch(std::uint64_t& most) {
+  const std::size_t steps = std::min<std::uint64_t>(plain_steps_, most);
+  if (steps == 0) {
+    return {};
+  }
+  const std::size_t first = backward_ ? position_ - steps : position_ + 1;
+  position_ = backward_ ? first : position_ + steps;
+  entry_ = run_.page->entry(position_);
+  plain_steps_ -= steps;
+  most -= steps;
+  slice_.partition.work->entries_read += steps;
+  return run_.page->packed(first, first + steps);
+}
+
 void SliceCursor::seek_layers(std::string_view key) {
   plain_steps_ = 0;
   steps_ = 0;

@@ -33,6 +33,10 @@ class SliceCursor {
     }
   }
 
+  /// Passes at once up to `most` of the entries that come next, and returns them packed in key
+  /// order. They may be none. It takes their number off `most`.
+  std::string_view pass_stretch(std::uint64_t& most);
+
  private:
   void seek_layers(std::string_view key);
   void step_layers();

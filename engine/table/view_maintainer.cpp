@@ -1,6 +1,7 @@
 #include "storage/slice_cursor.h"
 #include "table/row_writer.h"
 #include "types/accumulator.h"
+#include "types/fail.h"
 #include "types/record.h"
 
 namespace ostraca::table {
@@ -150,7 +151,11 @@ class ViewMaintainer final : public Maintainer,
       }
       if (!aggregate.is_extreme()) {
         after_[view_.partial_column(i)] = accumulators_[i].partial(aggregate, arena_);
-        after_[view_.result_column(i)] = accumulators_[i].result(aggregate);
+        try {
+          after_[view_.result_column(i)] = accumulators_[i].result(aggregate);
+        } catch (const Error& error) {
+          fail(error.code(), "view {}: {}", owner_.table_.name, error.what());
+        }
       }
     }
 

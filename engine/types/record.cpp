@@ -30,16 +30,6 @@ void append_bytes(std::string& record, std::string_view bytes) {
   record.append(bytes);
 }
 
-std::int64_t read_integer(const char* at, std::size_t length, const char* end) {
-  if (length - 1 >= 8) {
-    fail_malformed();
-  }
-  const std::uint64_t word =
-      end - at >= 8 ? load<std::uint64_t>(at) : __builtin_bswap64(head_of({at, length}));
-  const std::size_t unused_bits = 64 - 8 * length;
-  return static_cast<std::int64_t>(word << unused_bits) >> unused_bits;
-}
-
 }  // namespace
 
 void append_record_field(std::string& record, ValueView value) {
@@ -88,10 +78,10 @@ void decode_record(std::string_view record, std::span<const Field> fields, Value
         row[field.column] = {kind, std::string_view(at, length)};
       } else if (kind == Type::Decimal) {
         const Int128 units =
-            length == sizeof(Int128) ? load<Int128>(at) : read_integer(at, length, end);
+            length == sizeof(Int128) ? load<Int128>(at) : read_record_integer(at, length, end);
         row[field.column] = Decimal{units, field.type.scale};
       } else {
-        row[field.column] = {kind, read_integer(at, length, end)};
+        row[field.column] = {kind, read_record_integer(at, length, end)};
       }
     }
     at += length;
