@@ -30,6 +30,9 @@ void Findings::report() const {
 }
 
 std::string Subject::describe(std::string_view key) const {
+  if (key_fields.empty()) {
+    return "the whole table";  // The one group of a view without GROUP BY.
+  }
   std::vector<ValueView> row(table->columns.size());
   Arena text;
   try {
@@ -54,7 +57,16 @@ void Audit::scan(const Subject& subject, ShardId shard, const EntryVisitor& visi
     context_.monitor->check();
     ranks_agree &= position % kEntriesPerRankCheck != 0 ||
                    whole.partition.rank(cursor.entry().key) == position;
-    visit(cursor.entry());
+    try {
+      visit(cursor.entry());
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::Damaged) {
+        throw;
+      }
+      findings_.add(fmt::format("{}: the entry for {} on shard {} cannot be read: {}",
+                                subject.label, subject.describe(cursor.entry().key), raw(shard),
+                                error.what()));
+    }
   }
   if (whole.count() != position) {
     findings_.add(fmt::format("{}: shard {} counts {} entries, but holds {}", subject.label,
@@ -71,7 +83,7 @@ void Audit::check_unique(const Subject& subject) {
     slices.push_back(source(subject.id).slice(static_cast<ShardId>(shard)));
   }
   storage::MergeCursor cursor;
-  std::string last;
+  std::optional<std::string> last;
   for (cursor.open(slices, false); cursor.valid(); cursor.advance()) {
     context_.monitor->check();
     std::string_view values = cursor.entry().key;
