@@ -69,7 +69,11 @@ auto Execution::guarded(const Step& step) {
 }
 
 const Row* Execution::pull() {
-  const ValueView* values = at_end_ ? nullptr : run_.next();
+  const ValueView* values = nullptr;
+  if (!at_end_) {
+    pool_->engine_->check_open();
+    values = run_.next();
+  }
   if (values != nullptr) {
     row_.values_ = {values, row_.columns_->size()};
     return &row_;

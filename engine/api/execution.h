@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ostraca/arguments.h"
+#include "ostraca/result.h"
 #include "sql/execution.h"
 
 namespace ostraca::api {

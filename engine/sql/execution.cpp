@@ -11,6 +11,19 @@ Columns one_text_column(std::string name) {
   return std::make_shared<std::vector<Column>>(1, describe_column(std::move(name), {Type::Text}));
 }
 
+void check_call(const ast::Script& script, std::size_t arguments) {
+  const bool explains = script.explain != ast::Explain::None;
+  if ((explains || script.parameter_count > 0) && !Program::can_compile(script.statement)) {
+    fail(ErrorCode::Unsupported, "only SELECT, INSERT, UPDATE and DELETE take {}",
+         explains ? "EXPLAIN" : "parameters");
+  }
+  if (arguments != script.parameter_count) {
+    fail(ErrorCode::Misuse, "the statement has {} parameter{}, but was given {} value{}",
+         script.parameter_count, script.parameter_count == 1 ? "" : "s", arguments,
+         arguments == 1 ? "" : "s");
+  }
+}
+
 }  // namespace
 
 void Execution::start(Session& session, std::span<const ValueView> arguments) {
@@ -20,24 +33,16 @@ void Execution::start(Session& session, std::span<const ValueView> arguments) {
   outcome_ = {};
   work_ = {};
   session.begin_statement();
-  if (arguments.size() != script_.parameter_count) {
-    fail(ErrorCode::Misuse, "the statement has {} parameters, but {} values were given",
-         script_.parameter_count, arguments.size());
-  }
+  check_call(script_, arguments.size());
   monitor_ = session.monitor();
-  const bool explains = script_.explain != ast::Explain::None;
   if (!Program::can_compile(script_.statement)) {
-    if (explains || !arguments.empty()) {
-      fail(ErrorCode::Unsupported, "only SELECT, INSERT, UPDATE and DELETE take {}",
-           explains ? "EXPLAIN" : "parameters");
-    }
     if (std::optional<std::string> answer =
             run_command(script_.statement, session, monitor(), work_)) {
       static const Columns result = one_text_column("result");
       columns_ = &result;
       lines_.push_back(std::move(*answer));
     }
-  } else if (explains) {
+  } else if (script_.explain != ast::Explain::None) {
     static const Columns plan = one_text_column("plan");
     Viewpoint viewpoint = session.viewpoint();
     programs_.clear();  // Measurements add up in the operators.

@@ -40,6 +40,7 @@ Engine::Engine(std::string folder, const Options& options, storage::System& syst
 }
 
 void Engine::close() {
+  closed = true;
   jobs.stop();
   store.close();
 }
@@ -59,6 +60,7 @@ Session::Session(std::shared_ptr<Engine> engine, Kind kind)
       monitor_(kind == Kind::Connection ? std::make_shared<query::Monitor>() : nullptr) {}
 
 void Session::begin_statement() const {
+  engine_->check_open();
   if (ended_) {
     fail(ErrorCode::Misuse, "the {} has ended",
          kind_ == Kind::Transact ? "transaction" : "connection");
@@ -79,9 +81,11 @@ Viewpoint Session::viewpoint() const {
 }
 
 void Session::check_may_write() const {
-  if (engine_->read_only || snapshot_) {
-    fail(ErrorCode::ReadOnly, "the {} read-only",
-         engine_->read_only ? "database is open" : "transaction is");
+  if (engine_->read_only) {
+    fail(ErrorCode::ReadOnly, "the database is open read-only");
+  }
+  if (snapshot_) {
+    fail(ErrorCode::ReadOnly, "the transaction was begun READ ONLY");
   }
   check_outside_transact();
 }

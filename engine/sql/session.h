@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -14,8 +15,15 @@ struct Engine {
   Engine(std::string folder, const Options& options,
          storage::System& system = storage::System::native());
   void close();
+  /// The store notices only when it is asked for something, which a snapshot in memory never does.
+  void check_open() const {
+    if (closed.load(std::memory_order_relaxed)) [[unlikely]] {
+      fail(ErrorCode::Misuse, "the database is closed");
+    }
+  }
 
   const bool read_only;
+  std::atomic<bool> closed = false;
   storage::Store store;
   txn::Coordinator coordinator;
   admin::JobRunner jobs;

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "ostraca/result.h"
+#include "ostraca/report.h"
 #include "query/plan.h"
 #include "sql/names.h"
 #include "sql/parameters.h"

@@ -9,24 +9,10 @@
 #include <string>
 #include <vector>
 
+#include "ostraca/report.h"
 #include "ostraca/row.h"
 
 namespace ostraca {
-
-/// What a statement did.
-struct Outcome {
-  std::uint64_t changed = 0;                  ///< Each table row counts once.
-  std::optional<std::int64_t> generated_key;  ///< Of the last row that was given one.
-};
-
-/// What a statement has cost so far.
-struct Stats {
-  std::uint64_t rows = 0;
-  std::uint64_t changed = 0;
-  std::size_t shards = 0;  ///< Read or written.
-  /// Every row, index entry, view group, counter and bitmap chunk visited, cached or not.
-  std::uint64_t entries_read = 0;
-};
 
 /// The rows of one statement, streamed once from one snapshot. A statement that writes has finished
 /// by the time its result exists. One thread at a time.

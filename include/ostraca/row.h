@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ostraca/report.h"
 #include "ostraca/value.h"
 
 namespace ostraca {
@@ -15,12 +16,6 @@ namespace ostraca {
 namespace api {
 class Execution;
 }
-
-struct Column {
-  std::string name;
-  Type type = Type::Null;
-  std::string declared_type;  ///< The SQL spelling, such as "DECIMAL(12,2)".
-};
 
 /// One row of a result. The row that a `Result` hands out borrows its values until the result
 /// moves on; a copy of it owns them. Any number of threads may read a row.

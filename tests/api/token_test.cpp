@@ -42,7 +42,7 @@ TEST_CASE_METHOD(Shop, "only a query with ORDER BY and LIMIT has tokens") {
   CHECK(!db.query("SELECT id FROM items LIMIT 2").next_token());
   CHECK(!db.query("SELECT id FROM items ORDER BY id").next_token());
   CHECK_THROWS_WITH(db.execute("SELECT id FROM items LIMIT 2 AFTER NULL"),
-                    "AFTER and BEFORE need ORDER BY");
+                    "AFTER needs an ORDER BY");
 }
 
 TEST_CASE_METHOD(PagedShop, "a token with any character changed, added or missing is refused") {

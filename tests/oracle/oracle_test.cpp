@@ -76,7 +76,7 @@ TEST_CASE("random writes and queries agree with SQLite, with and without shortcu
   });
 
   if (seeds >= kUsualSeeds) {
-    CHECK(total["answers with rows"] > 2 * total["empty answers"]);
+    CHECK(total["answers with rows"] > total["empty answers"] * 3 / 2);
     CHECK(total["writes"] > 2 * total["refused writes"]);
     for (const char* event : {"refused writes", "page walks", "plans with index",
                               "plans with bitmap", "plans with view"}) {

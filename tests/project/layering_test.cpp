@@ -17,8 +17,8 @@ namespace fs = std::filesystem;
 constexpr auto kLayers = std::to_array<std::string_view>(
     {"types", "storage", "txn", "routing", "catalog", "table", "query", "admin", "sql", "api"});
 
-constexpr auto kPublicHeadersOfAllLayers =
-    std::to_array<std::string_view>({"ostraca/error.h", "ostraca/options.h", "ostraca/value.h"});
+constexpr auto kPublicHeadersOfAllLayers = std::to_array<std::string_view>(
+    {"ostraca/error.h", "ostraca/options.h", "ostraca/report.h", "ostraca/value.h"});
 
 struct Include {
   fs::path file;  ///< Relative to the folder that was searched.
@@ -69,7 +69,7 @@ TEST_CASE("an engine folder includes no folder above it") {
   }
 }
 
-TEST_CASE("below the API, the engine knows only the public errors, options and values") {
+TEST_CASE("below the API, the engine knows only the public headers of plain data") {
   for (const Include& include : includes_under("engine")) {
     if (top_folder(include.header) == "ostraca" && top_folder(include.file) != "api") {
       CAPTURE(include.file, include.header);

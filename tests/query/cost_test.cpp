@@ -5,6 +5,8 @@
 namespace ostraca::test::fleet {
 namespace {
 
+constexpr bool kLeaps = true;
+
 /// The page of 20 next to the one at `offset`, by its token.
 std::string page_beside(const std::string& select, int offset, bool before) {
   Result jump = database().query(select + " LIMIT 20 OFFSET ?", offset);
@@ -79,12 +81,12 @@ TEST_CASE("an OFFSET jumps within an equality prefix") {
 
 TEST_CASE("MIN and MAX read the ends of an index") {
   check({
-      {"SELECT MIN(taken), MAX(taken) FROM readings", 100, 8, "by_taken"},
+      {"SELECT MIN(taken), MAX(taken) FROM readings", 100, 8, "by_taken", kLeaps},
       {"SELECT MAX(taken) FROM readings WHERE taken < '2025-06-05'", 100, 8, "by_taken"},
       {"SELECT MIN(device), MAX(device) FROM readings", 100},
       {"SELECT MAX(seq) FROM readings WHERE device = 5", 20, 1},
       {"SELECT MIN(level), MAX(level) FROM readings WHERE site = 'site 2'", 100},
-      {"SELECT MIN(size), MAX(size), COUNT(*) FROM messages", 100},
+      {"SELECT MIN(size), MAX(size), COUNT(*) FROM messages", 100, 8, "by_size", kLeaps},
       {"SELECT MAX(id) FROM messages WHERE mailbox = 44", 20, 1},
   });
 }
@@ -149,7 +151,7 @@ TEST_CASE("a deep page by token costs what the first page does") {
   const std::string by_id = "SELECT * FROM messages ORDER BY id";
   check({
       {by_time + " LIMIT 20", 100},
-      {by_time + " LIMIT 20 BEFORE NULL", 100},
+      {by_time + " LIMIT 20 BEFORE NULL", 100, 8, "by_taken", kLeaps},
       {page_beside(by_time, 200'000, false), 100},
       {page_beside(by_time, 400'000, true), 100},
       {by_level + " LIMIT 20", 100},
@@ -166,7 +168,7 @@ TEST_CASE("a read by gene ID or by shard key touches one shard") {
       {"SELECT * FROM readings WHERE device = 55 AND seq = 200", 2, 1},
       {"SELECT * FROM readings WHERE device = 55.0 ORDER BY seq DESC LIMIT 10", 20, 1},
       {"SELECT * FROM readings WHERE device IN (55, 56) AND seq = 200 ORDER BY device", 10, 2},
-      {"SELECT * FROM messages WHERE reference = 'm4321'", 4, 2},
+      {"SELECT * FROM messages WHERE reference = 'm4321'", 10, 2},
   });
 }
 

@@ -110,14 +110,17 @@ Fleet& fleet() {
   return loaded;
 }
 
-void check_cost(const Pin& pin, const Lines& expected) {
+void check_cost(const Pin& pin, const Lines& expected, bool checkpointed) {
   constexpr std::uint64_t kMostEntries = 5000;
   const std::string plan = text_of(lines_of(database().query("EXPLAIN " + pin.sql)));
   INFO(pin.sql << "\n" << plan);
   Result result = database().query(pin.sql);
   CHECK(lines_of(result) == expected);
   CHECK(result.stats().entries_read > 0);
-  CHECK(result.stats().entries_read <= std::min(pin.entries, kMostEntries));
+  CHECK(result.stats().entries_read <= kMostEntries);
+  if (checkpointed || !pin.leaps) {
+    CHECK(result.stats().entries_read <= pin.entries);
+  }
   CHECK(result.stats().shards <= pin.shards);
   CHECK(plan.find(pin.structure) != std::string::npos);
 }
@@ -137,12 +140,12 @@ void check(const std::vector<Pin>& pins) {
     INFO("before a checkpoint: " << pin.sql);
     answers.push_back(lines_of(scanner.query(pin.sql)));
     CHECK(!answers.back().empty());
-    check_cost(pin, answers.back());
+    check_cost(pin, answers.back(), false);
   }
   database().execute("CHECKPOINT");
   for (std::size_t index = 0; index < pins.size(); ++index) {
     INFO("after a checkpoint");
-    check_cost(pins[index], answers[index]);
+    check_cost(pins[index], answers[index], true);
   }
 }
 

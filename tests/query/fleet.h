@@ -21,6 +21,9 @@ struct Pin {
   std::uint64_t entries = 0;
   std::size_t shards = 8;
   std::string structure = {};  ///< An index or a view that EXPLAIN must name.
+  /// It starts at an end of an index whose entries were deleted. Until the checkpoint each shard
+  /// leaps over those by its counts, which only the general limit bounds.
+  bool leaps = false;
 };
 
 /// Makes fresh updates and deletes, then checks each query's cost, and its answer against that of a

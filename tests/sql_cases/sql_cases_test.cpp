@@ -60,7 +60,8 @@ std::vector<Step> read_steps(const fs::path& file) {
 void check_step(const Connection& connection, const Step& step) {
   INFO("line " << step.line << ": " << step.sql);
   try {
-    CHECK(lines_of(connection.query(step.sql)) == step.rows);
+    const Lines rows = lines_of(connection.query(step.sql));
+    CHECK(rows == step.rows);
     CHECK(step.error.empty());
   } catch (const Error& error) {
     INFO(error.what());
