@@ -1,22 +1,27 @@
 #include "admin/job_runner.h"
 
 #include "admin/build.h"
+#include "query/operator.h"
 
 namespace ostraca::admin {
 
-void JobRunner::run_steps(StructureId target, const query::Monitor& monitor) {
+txn::Work JobRunner::run_steps(StructureId target, const query::Monitor& monitor) {
+  txn::Work work;
   for (BuildProgress progress; !progress.has_all_rows;) {
-    txn::run_transaction(coordinator_,
-                         [&](txn::Transaction& step) { progress = advance_build(step, target); });
+    txn::run_transaction(coordinator_, [&](txn::Transaction& step) {
+      progress = advance_build(step, target);
+      query::add(work, step.work());
+    });
     monitor.report(progress.task, progress.rows_done, progress.rows_total);
   }
   txn::run_transaction(
       coordinator_, [&](txn::Transaction& step) { complete_build(step, target); }, true);
+  return work;
 }
 
-void JobRunner::run(StructureId target, const query::Monitor& monitor) {
+txn::Work JobRunner::run(StructureId target, const query::Monitor& monitor) {
   try {
-    run_steps(target, monitor);
+    return run_steps(target, monitor);
   } catch (...) {
     if (!background_monitor_.interrupted) {
       try {

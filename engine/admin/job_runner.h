@@ -17,7 +17,7 @@ class JobRunner {
   ~JobRunner() { stop(); }
 
   /// Runs the job on this thread. If it fails or is interrupted, nothing of it is left.
-  void run(StructureId target, const query::Monitor& monitor);
+  txn::Work run(StructureId target, const query::Monitor& monitor);
 
   /// Takes up, on a thread of its own, the jobs that were unfinished at the last close or crash.
   void resume_unfinished();
@@ -25,7 +25,7 @@ class JobRunner {
   void stop();
 
  private:
-  void run_steps(StructureId target, const query::Monitor& monitor);
+  txn::Work run_steps(StructureId target, const query::Monitor& monitor);
 
   txn::Coordinator& coordinator_;
   query::Monitor background_monitor_;

@@ -97,9 +97,15 @@ Expr Binder::bind_call(const ast::Expr& node) {
     return bind_aggregate(node, *kind);
   }
   if (node.star || node.distinct) {
-    fail_at(node.position, ErrorCode::Syntax,
-            fmt::format("{} belongs in an aggregate of one argument, not in this call of {}",
-                        node.star ? "*" : "DISTINCT", node.name));
+    if (find_aggregate(node.name)) {
+      fail_at(node.position, ErrorCode::Syntax,
+              fmt::format("{} with DISTINCT takes one value", node.name));
+    }
+    std::vector<std::string> known;
+    for (int kind = 0; kind <= static_cast<int>(AggregateKind::Max); ++kind) {
+      known.emplace_back(aggregate_name(static_cast<AggregateKind>(kind)));
+    }
+    fail_unknown("aggregate", {node.name, node.position}, known);
   }
   const bool is_today = catalog::same_name(node.name, "current_date");
   if (node.args.empty() && (is_today || catalog::same_name(node.name, "current_timestamp") ||

@@ -3,14 +3,28 @@
 #include "admin/build.h"
 #include "admin/verify.h"
 #include "sql/definitions.h"
+#include "types/utf8.h"
 
 namespace ostraca::sql {
 namespace {
 
 using catalog::catalog_of;
 
+std::vector<std::string> names_in(const Catalog& catalog) {
+  std::vector<std::string> names;
+  for (const Table& table : catalog.tables) {
+    names.push_back(table.name);
+    std::ranges::transform(table.indexes, std::back_inserter(names), &Index::name);
+  }
+  return names;
+}
+
 /// A table, a view or an index by name. For an index, `table` is the one that it is on.
 catalog::IndexRef require_object(const Catalog& catalog, const ast::Name& name) {
+  if (!is_name_taken(catalog, name.text)) {
+    refuse_system_table(catalog, name);
+    fail_unknown("table, view or index", name, names_in(catalog));
+  }
   const catalog::IndexRef index = catalog.find_index(name.text);
   return index ? index : catalog::IndexRef{&require_table(catalog, name)};
 }
@@ -31,8 +45,8 @@ std::optional<StructureId> find_to_drop(const Catalog& catalog, const ast::Drop&
   if (const std::string_view kind = index ? "index" : table->kind_name();
       kind != spelling_of(drop.kind)) {
     fail_at(drop.name.position, ErrorCode::Schema,
-            fmt::format("{} is no {}; use DROP {} for it", drop.name.text, spelling_of(drop.kind),
-                        kind));
+            fmt::format("{} is {} {}; use DROP {}", drop.name.text, index ? "an" : "a", kind,
+                        utf8::to_upper(kind)));
   }
   if (const auto views = index ? std::vector<const Table*>() : catalog.views_of(*table);
       !views.empty() && !drop.cascade) {
@@ -102,7 +116,8 @@ class Commands {
     if (existed) {
       free_space();
     } else if (!drop.if_exists) {
-      fail_unknown(spelling_of(drop.kind), drop.name, {});
+      refuse_system_table(session_.viewpoint().catalog(), drop.name);
+      fail_unknown(spelling_of(drop.kind), drop.name, names_in(session_.viewpoint().catalog()));
     }
   }
 
@@ -167,7 +182,15 @@ class Commands {
  private:
   using Edit = std::function<std::optional<StructureId>(Catalog&)>;
 
-  void with_gate(const std::function<void(txn::Transaction&)>& body) { session_.write(body, true); }
+  void with_gate(const std::function<void(txn::Transaction&)>& body) {
+    session_.write(
+        [&](txn::Transaction& transaction) {
+          transaction.work() = {};
+          body(transaction);
+          query::add(work_, transaction.work());
+        },
+        true);
+  }
 
   template <class Create>
   void change_schema(const Create& create, const Edit& edit) {
@@ -192,7 +215,7 @@ class Commands {
       }
     });
     if (target && !session_.in_transaction()) {
-      engine_.jobs.run(*target, monitor_);
+      query::add(work_, engine_.jobs.run(*target, monitor_));
     }
   }
 

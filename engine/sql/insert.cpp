@@ -24,6 +24,7 @@ class Insert final : public Write {
     values_.reserve(insert.rows.size() * row_.size());
     for (const std::vector<ast::Expr>& row : insert.rows.empty() ? all_defaults : insert.rows) {
       input_.check_width(row.size(), row.front().position);
+      positions_.push_back(insert.rows.empty() ? insert.table.position : row.front().position);
       for (std::size_t i = 0; i < row.size(); ++i) {
         const bool is_default = row[i].kind == ast::ExprKind::Default;
         values_.push_back(is_default ? default_of(i, compilation.parameters)
@@ -46,13 +47,16 @@ class Insert final : public Write {
     if (plan_) {
       return for_each_row(transaction, insert) ? std::optional(outcome) : std::nullopt;
     }
-    for (auto value = values_.begin(); value != values_.end();) {
+    auto value = values_.begin();
+    for (const std::uint32_t position : positions_) {
       context_.monitor->check();
       transaction.spill_if_full();
       scratch_.reset();
-      std::ranges::generate(row_,
-                            [&] { return evaluate(*value++, context_.scope(nullptr, scratch_)); });
-      insert(row_.data());
+      at_position(position, [&] {
+        std::ranges::generate(
+            row_, [&] { return evaluate(*value++, context_.scope(nullptr, scratch_)); });
+        insert(row_.data());
+      });
     }
     return outcome;
   }
@@ -85,7 +89,8 @@ class Insert final : public Write {
 
   query::Context& context_;
   RowInput input_;
-  std::vector<Expr> values_;  ///< Row after row.
+  std::vector<Expr> values_;              ///< Row after row.
+  std::vector<std::uint32_t> positions_;  ///< Of each row, so that an error shows which it was.
   std::vector<ValueView> row_;
   Arena scratch_;
 };

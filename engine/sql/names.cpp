@@ -50,13 +50,17 @@ void fail_unknown(std::string_view kind, const ast::Name& name,
           fmt::format("no such {}: {}{}", kind, name.text, suggestion));
 }
 
-const Table& require_table(const Catalog& catalog, const ast::Name& name) {
-  const Table* table = catalog.find_table(name.text);
-  if (table == nullptr && find_system_table(catalog, name.text)) {
+void refuse_system_table(const Catalog& catalog, const ast::Name& name) {
+  if (find_system_table(catalog, name.text)) {
     fail_at(name.position, ErrorCode::Schema,
             fmt::format("{} is a system table, which only SELECT can use", name.text));
   }
+}
+
+const Table& require_table(const Catalog& catalog, const ast::Name& name) {
+  const Table* table = catalog.find_table(name.text);
   if (table == nullptr) {
+    refuse_system_table(catalog, name);
     std::vector<std::string> known(catalog.tables.size());
     std::ranges::transform(catalog.tables, known.begin(), &Table::name);
     fail_unknown("table", name, known);

@@ -37,6 +37,7 @@ decltype(auto) at_position(std::uint32_t position, const Step& step) {
 [[noreturn]] void fail_unknown(std::string_view kind, const ast::Name& name,
                                std::span<const std::string> known);
 
+void refuse_system_table(const Catalog& catalog, const ast::Name& name);
 /// A table, or a view that is complete.
 const Table& require_table(const Catalog& catalog, const ast::Name& name);
 /// Not a view.

@@ -22,7 +22,10 @@ ast::IndexKind parse_index_kind(TokenStream& tokens, bool unique) {
   if (tokens.accept("GLOBAL")) {
     return ast::IndexKind::Global;
   }
-  if (!unique && tokens.accept("BITMAP")) {
+  if (unique && tokens.at("BITMAP")) {
+    throw Error(ErrorCode::Syntax, "a bitmap index cannot be UNIQUE", tokens.position());
+  }
+  if (tokens.accept("BITMAP")) {
     return ast::IndexKind::Bitmap;
   }
   return ast::IndexKind::Unspecified;
@@ -52,7 +55,10 @@ ast::CreateIndex parse_create_index(TokenStream& tokens) {
   tokens.expect("ON");
   index.table = parse_table_name(tokens);
   index.columns = parse_index_columns(tokens);
-  if (index.kind != ast::IndexKind::Bitmap && tokens.accept("INCLUDE")) {
+  if (index.kind == ast::IndexKind::Bitmap && tokens.at("INCLUDE")) {
+    throw Error(ErrorCode::Syntax, "a bitmap index takes no INCLUDE", tokens.position());
+  }
+  if (tokens.accept("INCLUDE")) {
     index.include = parse_column_names(tokens);
   }
   if (sharding) {

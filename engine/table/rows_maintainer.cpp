@@ -29,7 +29,7 @@ class RowsMaintainer final : public Maintainer {
     if (!row) {
       return;
     }
-    const bool new_key = !change.before || change.before.key != row.key;
+    const bool new_key = !stays(change);
     if (txn::Found found; new_key && !change.key_is_free && !writer.finds_duplicates() &&
                           locator_.find(writer, row.key, found)) {
       fail_duplicate(table_, nullptr, row.values);

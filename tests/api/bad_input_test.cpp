@@ -12,6 +12,8 @@ TEST_CASE_METHOD(Shop, "an error in SQL has the position of its cause") {
   const Case bad = GENERATE(Case{"SELECT id FROM items WHERE = 1", "="},
                             Case{"SELECT id, colour FROM items", "colour"},
                             Case{"UPDATE absent SET a = 1", "absent"},
+                            Case{"INSERT INTO items (id, name) VALUES (11, 'a'), (7, 'b')", "7"},
+                            Case{"INSERT INTO items (id, name) VALUES (11, 'a'), (12, NULL)", "12"},
                             Case{"SELECT id FROM items WHERE name + 1 > 0", "+"},
                             Case{"CREATE INDEX other ON items (id, colour)", "colour"});
   std::optional<std::size_t> position;
@@ -22,6 +24,14 @@ TEST_CASE_METHOD(Shop, "an error in SQL has the position of its cause") {
   }
   INFO(bad.first);
   CHECK(position == bad.first.find(bad.second));
+}
+
+TEST_CASE_METHOD(Shop, "a mistaken name gets a hint") {
+  check_refused(Schema, "did you mean COUNT?", "SELECT cont(*) FROM items");
+  check_refused(Schema, "did you mean by_name?", "DROP INDEX by_nam");
+  check_refused(Schema, "did you mean by_name?", "REINDEX by_nam");
+  check_refused(Schema, "use DROP VIEW", "DROP TABLE shelves");
+  check_refused(Schema, "system table", "DROP TABLE ostraca_shards");
 }
 
 TEST_CASE_METHOD(Shop, "text that is not one supported statement is refused") {

@@ -115,6 +115,15 @@ TEST_CASE_METHOD(Warehouse, "builds, VERIFY and REINDEX report their progress") 
   }
 }
 
+TEST_CASE_METHOD(Warehouse, "builds, VERIFY and REINDEX count the rows and shards that they read") {
+  for (const char* sql : {kBuilds[0], "REINDEX built", "REINDEX parts", "VERIFY"}) {
+    INFO(sql);
+    const Stats stats = db.query(sql).stats();
+    CHECK(stats.entries_read >= kRows);
+    CHECK(stats.shards == 4);
+  }
+}
+
 TEST_CASE_METHOD(Warehouse, "a cancelled or interrupted build leaves nothing behind") {
   const char* build = GENERATE(from_range(kBuilds));
   INFO(build);

@@ -3,11 +3,16 @@
 #include <set>
 
 #include "api/shop.h"
+#include "support/threads.h"
 
 namespace ostraca::test {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kCreateOrders =
+    "CREATE TABLE orders (id BIGINT PRIMARY KEY, user_id BIGINT NOT NULL, amount DECIMAL(12,2))"
+    " SHARD BY GENE (user_id)";
 
 std::map<fs::path, std::string> files_in(const fs::path& folder) {
   std::map<fs::path, std::string> files;
@@ -24,9 +29,7 @@ std::map<fs::path, std::string> files_in(const fs::path& folder) {
 TEST_CASE("a first program creates, inserts, queries and transacts") {
   const TempFolder folder;
   auto db = Database::open(folder.path() / "shop", {.shards = 8});
-  db.execute(
-      "CREATE TABLE orders (id BIGINT PRIMARY KEY, user_id BIGINT NOT NULL, amount DECIMAL(12,2))"
-      " SHARD BY GENE (user_id)");
+  db.execute(kCreateOrders);
   const Outcome outcome =
       db.execute("INSERT INTO orders (user_id, amount) VALUES (?, ?)", 10086, "59.90");
   CHECK(outcome.changed == 1);
@@ -42,6 +45,35 @@ TEST_CASE("a first program creates, inserts, queries and transacts") {
     tx.execute("UPDATE orders SET amount = amount - 5 WHERE user_id = ?", 10086);
   });
   CHECK(db.query("SELECT amount FROM orders").scalar<std::string>() == "54.90");
+}
+
+TEST_CASE("many threads run the first program's steps on one database and one statement") {
+  constexpr int kThreads = 8;
+  constexpr int kOrders = 25;
+  const TempFolder folder;
+  auto db = Database::open(folder.path() / "shop", {.shards = 8});
+  db.execute(kCreateOrders);
+  auto recent = db.prepare("SELECT * FROM orders WHERE user_id = ? ORDER BY id DESC LIMIT 10");
+  std::atomic<int> pages_out_of_date = 0;
+  on_threads(kThreads, [&](int thread) {
+    const int user = 10086 + thread % 2;
+    for (int order = 0; order < kOrders; ++order) {
+      const std::int64_t id =
+          db.execute("INSERT INTO orders (user_id, amount) VALUES (?, ?)", user, "59.90")
+              .generated_key.value();
+      pages_out_of_date += recent.query(user).scalar<std::int64_t>() < id ? 1 : 0;
+      db.transact([&](Transaction& tx) {
+        // Reading all the user's orders makes the threads of one user conflict.
+        tx.execute("UPDATE orders SET amount = amount - 5 WHERE user_id = ? AND id + 0 = ?", user,
+                   id);
+      });
+    }
+  });
+  CHECK(pages_out_of_date == 0);
+  CHECK(
+      lines_of(db.query("SELECT user_id, amount, COUNT(*) FROM orders GROUP BY 1, 2 ORDER BY 1")) ==
+      Lines{"10086|54.90|100", "10087|54.90|100"});
+  CHECK_NOTHROW(db.execute("VERIFY"));
 }
 
 TEST_CASE_METHOD(Shop, "gene IDs carry their gene and never repeat, across restarts too") {

@@ -18,6 +18,7 @@ TEST_CASE_METHOD(Sandbox, "wrong usage names its cause, exits with 2 and creates
       {"--memory", "0"},
       {"--memory", "1MiB"},
       {"--memory", "-1GiB"},
+      {"--memory", "1.5GiB"},
       {"--memory", "12 parsecs"},
       {"--memory", "99999999999TiB"},
       {"--mode", "html"},
@@ -37,6 +38,11 @@ TEST_CASE_METHOD(Sandbox, "the database is required, except for help and the ver
   CHECK(run({"demo"}).status == 2);
   CHECK(contains(output_of({"--help"}), "--keep-going"));
   CHECK(contains(output_of({"--version"}), "."));
+}
+
+TEST_CASE_METHOD(Sandbox, "an option may have one dash, as in sqlite3") {
+  CHECK(output_of({"-header", "-separator", ";", "db", "SELECT 1 AS a, 2 AS b"}) == "a;b\n1;2\n");
+  CHECK(output_of({"-csv", "-noheader", "db", "SELECT 1, 2"}) == "1,2\n");
 }
 
 TEST_CASE_METHOD(Sandbox, "the folder is created by the first write") {

@@ -19,6 +19,24 @@ constexpr const char* kFooter =
     "Each COMMAND is SQL or a dot command (see .help). With none, standard input is read.\n"
     "Exit status: 0 success, 1 a statement failed, 2 wrong usage, 3 storage fault or damage.";
 
+std::size_t parse_memory(const std::string& size) {
+  std::string digits = size;
+  std::int64_t bytes = 0;
+  try {
+    CLI::AsSizeValue(/*kb_is_1000=*/true)(digits);
+    bytes = std::stoll(digits);
+  } catch (const std::exception&) {
+    throw CLI::ValidationError(
+        "--memory",
+        fmt::format("expected a whole number with a unit, such as 256MiB or 2GB, but found \"{}\"",
+                    size));
+  }
+  if (bytes < kMinMemoryBytes) {
+    throw CLI::ValidationError("--memory", "the budget must be at least 8MiB");
+  }
+  return static_cast<std::size_t>(bytes);
+}
+
 void add_database_options(CLI::App& app, Invocation& invocation) {
   Options& options = invocation.options;
   app.add_option("DB", invocation.folder, "The database folder, created on first write")
@@ -27,16 +45,9 @@ void add_database_options(CLI::App& app, Invocation& invocation) {
       ->check(CLI::Range(1, kMaxShards).description(""))
       ->type_name("N");
 
-  const auto set_memory = [&options](std::int64_t bytes) {
-    if (bytes < kMinMemoryBytes) {
-      throw CLI::ValidationError("--memory", "the budget must be at least 8MiB");
-    }
-    options.memory = static_cast<std::size_t>(bytes);
-  };
-  app.add_option_function<std::int64_t>(
-         "--memory", set_memory,
+  app.add_option_function<std::string>(
+         "--memory", [&options](const std::string& size) { options.memory = parse_memory(size); },
          "Budget for all caches and buffers, such as 256MiB (default: a quarter of RAM)")
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
       ->type_name("SIZE");
 }
 
@@ -95,6 +106,20 @@ void add_demo(CLI::App& app, Invocation& invocation) {
   demo->callback([&invocation] { invocation.task = Task::Demo; });
 }
 
+/// In reverse, as CLI11 takes them. An option may have one dash, as in sqlite3, where CLI11 would
+/// read `-header` as `-h`.
+std::vector<std::string> arguments_for(const CLI::App& app, int argc, char** argv) {
+  std::vector<std::string> arguments;
+  for (int i = argc - 1; i > 0; --i) {
+    std::string& argument = arguments.emplace_back(argv[i]);
+    if (argument.size() > 2 && argument[0] == '-' &&
+        app.get_option_no_throw("-" + argument) != nullptr) {
+      argument.insert(0, "-");
+    }
+  }
+  return arguments;
+}
+
 }  // namespace
 
 std::variant<Invocation, ExitStatus> parse_command_line(int argc, char** argv) {
@@ -111,7 +136,7 @@ std::variant<Invocation, ExitStatus> parse_command_line(int argc, char** argv) {
   add_demo(app, invocation);
 
   try {
-    app.parse(argc, argv);
+    app.parse(arguments_for(app, argc, argv));
     if (invocation.folder.empty()) {
       throw CLI::RequiredError("DB");
     }

@@ -57,6 +57,12 @@ std::optional<std::size_t> position_of(const std::exception& error) {
   return engine_error == nullptr ? std::nullopt : engine_error->position();
 }
 
+/// As in `ostraca ... | head`, where a message would be noise.
+bool reader_has_left(const std::exception& error) {
+  const auto* output_error = dynamic_cast<const OutputError*>(&error);
+  return output_error != nullptr && output_error->code() == std::errc::broken_pipe;
+}
+
 /// The message, after the file and the line of `position` when the command came from a file.
 std::string locate(const std::exception& error, const Command& command, std::size_t position) {
   if (command.file.empty()) {
@@ -150,7 +156,9 @@ void Shell::run_command(const Command& command) {
     output_.flush();
   } catch (const std::exception& error) {
     output_.end_early();
-    print_notice(fmt::format("Error: {}\n", locate(error, command, 0)));
+    if (!reader_has_left(error)) {
+      print_notice(fmt::format("Error: {}\n", locate(error, command, 0)));
+    }
     record_failure(error);
   }
 }
@@ -194,7 +202,7 @@ void Shell::report_failed_statement(const Command& command, const std::exception
   const std::string message = locate(error, command, position.value_or(0));
   if (settings_.stats) {
     print_notice(fmt::format("{{\"error\":{}}}\n", json_or_null(message)));
-  } else {
+  } else if (!reader_has_left(error)) {
     print_notice(fmt::format("Error: {}\n{}", message,
                              position ? point_at(command.text, *position) : std::string()));
   }
