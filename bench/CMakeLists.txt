@@ -9,7 +9,7 @@ if(NOT benchmark_FOUND OR NOT SQLite3_FOUND OR NOT CLI11_FOUND OR NOT nlohmann_j
 endif()
 find_package(Boost 1.81 CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp suite/*.cpp engines/*.cpp kv/*.cpp run/*.cpp report/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(lmdb|rocksdb|duckdb)_[a-z]+\\.cpp$")
 add_executable(ostraca-bench ${sources})
 set_target_properties(ostraca-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -22,7 +22,10 @@ class DuckEngine : public Engine {
         duck::fail("cannot connect to DuckDB");
       }
     }
-    execute(fmt::format("SET memory_limit = '{}B'", setup.memory));
+  }
+
+  void limit_memory(std::size_t bytes) const {
+    execute(fmt::format("SET memory_limit = '{}B'", bytes));
   }
 
   Call prepare(const Query& query, Way /*way*/, int thread) override {
@@ -50,6 +53,7 @@ class DuckEngine : public Engine {
     };
   }
 
+  /// Without a memory limit: an index that is being built cannot spill.
   void load(const Workload& workload) {
     std::vector<std::string> columns;
     for (const Field& field : schema_.fields) {
@@ -93,7 +97,12 @@ EngineKind duckdb_engine() {
           .version = std::string(version),
           .supports = [](const Query& /*query*/, Way way) { return way == Way::Prepared; },
           .load = [](const Setup& setup) { DuckEngine(setup).load(setup.workload); },
-          .open = [](const Setup& setup) { return std::make_unique<DuckEngine>(setup); }};
+          .open =
+              [](const Setup& setup) {
+                auto engine = std::make_unique<DuckEngine>(setup);
+                engine->limit_memory(setup.memory);
+                return engine;
+              }};
 }
 
 }  // namespace ostraca::bench

@@ -30,6 +30,8 @@ Json to_json(const Machine& machine) {
 
 Json to_json(const Trial& trial) {
   Json json = {{"operation", trial.operation->name},
+               {"title", trial.operation->title},
+               {"writes_rows", trial.operation->writes_rows()},
                {"engine", trial.engine->name},
                {"way", name_of(trial.way)},
                {"outcome", trial.succeeded() ? "ok" : (trial.wrong ? "wrong answer" : "error")}};

@@ -95,8 +95,8 @@ std::string rate_cell(const Operation& operation, const Figures& figures) {
   if (operation.condition == Condition::Writer) {
     return rate_text(figures.writer_rate);
   }
-  const bool has_rate = operation.kind == Kind::Load || operation.kind == Kind::Write ||
-                        operation.kind == Kind::Mix || operation.threads > 1;
+  const bool has_rate =
+      operation.writes_rows() || operation.kind == Kind::Mix || operation.threads > 1;
   return has_rate ? rate_text(figures.rate) : "";
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "run/plan.h"
 
@@ -27,6 +28,8 @@ std::string markdown_report(const Plan& plan, const Machine& machine);
 std::string summary_report(const Plan& plan);
 /// How many answers were compared, or which trials failed.
 std::string answers_text(const Plan& plan);
+/// Ostraca's figures from the JSON files of several runs, in Markdown.
+std::string series_report(const std::vector<std::string>& files);
 /// Each ratio of prepared SQL as a bar, with a mark at its target.
 std::string svg_chart(const Plan& plan);
 

@@ -42,8 +42,13 @@ std::optional<Rival> best_rival(const Plan& plan, const Operation& operation, co
   for (const EngineKind& engine : plan.engines) {
     if (rivals.engines.empty() ? engine.name != kOstraca
                                : std::ranges::count(rivals.engines, engine.name) > 0) {
-      consider(engine.title, plan.figures(operation.name, engine.name,
-                                          rivals.hand_kept ? Way::HandKept : Way::Prepared));
+      const Way way = rivals.hand_kept ? Way::HandKept : Way::Prepared;
+      if (const Figures* figures = plan.figures(operation.name, engine.name, way)) {
+        consider(engine.title, figures);
+      } else {
+        // A peer that did not run under the writer competes with its idle figure.
+        consider("idle " + engine.title, plan.figures(operation.idle_name, engine.name, way));
+      }
     }
   }
   return best;

@@ -9,8 +9,8 @@
 #include <system_error>
 #include <vector>
 
+#include "run/clock.h"
 #include "run/histogram.h"
-#include "run/settings.h"
 
 namespace ostraca::bench {
 namespace {
@@ -97,6 +97,20 @@ std::uint64_t disk_bytes(const fs::path& folder) {
 
 std::uint64_t unlinked_bytes(pid_t process) {
   return allocated_bytes("/proc/" + std::to_string(process) + "/fd", false);
+}
+
+void clone_files(const fs::path& folder, const fs::path& clone) {
+  fs::create_directory(clone);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& path = entry.path();
+    if (entry.is_directory()) {
+      clone_files(path, clone / path.filename());
+    } else if (path.extension() == ".ldb" || path.extension() == ".sst") {
+      fs::create_hard_link(path, clone / path.filename());
+    } else {
+      fs::copy_file(path, clone / path.filename());
+    }
+  }
 }
 
 void sync_files(const fs::path& folder) {

@@ -15,6 +15,8 @@ std::uint64_t disk_bytes(const std::filesystem::path& folder);
 /// The space of the files that a process has deleted but holds open, as sorts do with theirs.
 std::uint64_t unlinked_bytes(pid_t process);
 
+/// Links the table files of LevelDB and RocksDB, which never change, and copies the rest.
+void clone_files(const std::filesystem::path& folder, const std::filesystem::path& clone);
 void sync_files(const std::filesystem::path& folder);
 /// Reads the files into the system's page cache.
 void warm_files(const std::filesystem::path& folder);

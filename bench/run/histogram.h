@@ -12,11 +12,11 @@ namespace ostraca::bench {
 /// Any number of latencies in 57 KiB, each to within 0.4%.
 class Histogram {
  public:
-  void add(std::chrono::nanoseconds latency) {
+  void add(std::chrono::nanoseconds latency, std::int64_t times = 1) {
     const auto time = static_cast<std::uint64_t>(std::max<std::int64_t>(latency.count(), 0));
     const int shift = std::max(static_cast<int>(std::bit_width(time)) - kPrecisionBits - 1, 0);
-    ++buckets_[(static_cast<std::size_t>(shift) << kPrecisionBits) + (time >> shift)];
-    ++count_;
+    buckets_[(static_cast<std::size_t>(shift) << kPrecisionBits) + (time >> shift)] += times;
+    count_ += times;
   }
 
   void add(const Histogram& other) {

@@ -1,7 +1,6 @@
 #include "run/lane.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace ostraca::bench {
 
@@ -32,7 +31,7 @@ Clock::duration Lane::call(std::optional<Clock::time_point> due) {
   make_next_request();
   Checksum answer;
   if (due) {
-    std::this_thread::sleep_until(*due);
+    wait_until(*due);
   }
   const Clock::time_point start = due ? *due : Clock::now();
   if (request_.read_first) {

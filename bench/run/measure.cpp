@@ -48,34 +48,44 @@ class BackgroundWriter {
   std::future<double> rate_;
 };
 
-/// Repeats `step` for a tenth of a timing, and until it has fetched half as many rows as the table
-/// has, which touches nearly every page.
+/// Repeats `step` for a tenth of a timing, and then until it has made `steps_wanted`. A step that
+/// takes a millisecond reads so much that it needs no such number.
 template <class Step>
-void warm_up(const Stage& stage, std::int64_t rows_per_step, const Step& step) {
+void warm_up(const Settings& settings, std::int64_t steps_wanted, const Step& step) {
+  constexpr double kSlowStepSeconds = 1e-3;
   const Clock::time_point start = Clock::now();
-  std::int64_t rows_left = rows_per_step == 0 ? 0 : stage.workload.rows / 2;
-  double elapsed = 0;
-  do {
+  for (std::int64_t steps = 1;; ++steps) {
     step();
-    rows_left -= rows_per_step;
-    elapsed = Seconds(Clock::now() - start).count();
-  } while (elapsed < stage.settings.warm_up_seconds &&
-           (rows_left > 0 || elapsed < stage.settings.seconds / 10));
+    const double elapsed = Seconds(Clock::now() - start).count();
+    const bool slow =
+        elapsed >= settings.seconds && elapsed >= kSlowStepSeconds * static_cast<double>(steps);
+    const bool enough = steps >= steps_wanted && elapsed >= settings.seconds / 10;
+    if (slow || enough || elapsed >= settings.warm_up_seconds) {
+      return;
+    }
+  }
+}
+
+/// Fetching half as many rows as the table has touches nearly every page. Counts and page jumps
+/// visit index pages, which are far fewer.
+std::int64_t calls_to_warm(const Operation& operation, std::int64_t rows) {
+  return operation.fetches_rows() ? rows / 2 / operation.rows_per_call : rows / 50;
 }
 
 Figures time_reads(const Operation& operation, const Stage& stage, std::deque<Lane>& lanes) {
-  const Seconds length(stage.settings.seconds);
+  const Settings& settings = stage.settings;
   if (operation.condition == Condition::Cold) {
-    return time_lanes(operation, lanes, {.length = length, .most_calls = kColdCalls});
+    return time_lanes(operation, lanes, {Seconds(settings.write_seconds), kColdCalls});
   }
   for (Lane& lane : lanes) {
-    warm_up(stage, operation.rows_per_call, [&] { lane.call(); });
+    warm_up(settings, calls_to_warm(operation, settings.rows) / std::ssize(lanes),
+            [&] { lane.call(); });
   }
   if (operation.condition != Condition::Writer) {
-    return time_lanes(operation, lanes, {length});
+    return time_lanes(operation, lanes, {Seconds(settings.seconds)});
   }
   BackgroundWriter writer(stage, operation.threads);
-  Figures figures = time_lanes(operation, lanes, {length});
+  Figures figures = time_lanes(operation, lanes, {Seconds(settings.write_seconds / 4)});
   figures.writer_rate = writer.stop();
   return figures;
 }
@@ -93,7 +103,7 @@ void check_row_count(const Stage& stage) {
 Figures time_writes(const Operation& operation, const Stage& stage, std::deque<Lane>& lanes) {
   if (operation.queries.front().as<Insert>() == nullptr) {
     workload::Random random(stage.settings.seed, 0);
-    warm_up(stage, 1, [&] { lanes.front().touch_row(random); });
+    warm_up(stage.settings, stage.settings.rows / 2, [&] { lanes.front().touch_row(random); });
   }
   if (operation.kind == Kind::Write) {
     for (Lane& lane : lanes) {
@@ -103,9 +113,11 @@ Figures time_writes(const Operation& operation, const Stage& stage, std::deque<L
       lane.stop_recording();
     }
   }
-  const Seconds length(stage.settings.write_seconds);
+  // Commits of one row measure the sync: they would take minutes to fill any engine's buffers.
+  const bool single_rows = operation.kind == Kind::Write && operation.rows_per_call == 1;
+  const Seconds length(stage.settings.write_seconds / (single_rows ? 4 : 1));
   // Lets logs reach the size at which they are reused.
-  time_lanes(operation, lanes, {std::min(length / 4, Seconds(stage.settings.warm_up_seconds))});
+  time_lanes(operation, lanes, {length / 4});
   const Figures figures = time_lanes(operation, lanes, {length});
   check_row_count(stage);
   return figures;
@@ -116,7 +128,7 @@ Figures time_operation(const Operation& operation, const Stage& stage, std::dequ
     case Kind::Read:
       return time_reads(operation, stage, lanes);
     case Kind::Once:
-      return time_lanes(operation, lanes, {.least_calls = 1, .most_calls = 1});
+      return time_lanes(operation, lanes, {.most_calls = 1});
     default:
       return time_writes(operation, stage, lanes);
   }

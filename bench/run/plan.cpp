@@ -18,19 +18,16 @@ Workload make_workload(const Settings& settings) {
   return workload;
 }
 
-bool matches(const std::string& pattern, const std::string& name) {
-  return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+bool any_matches(const std::vector<std::string>& patterns, const Operation& operation) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return pattern == "default" ? operation.by_default
+                                : fnmatch(pattern.c_str(), operation.name.c_str(), 0) == 0;
+  });
 }
 
 std::vector<const Operation*> choose_operations(const Settings& settings,
                                                 const Workload& workload) {
-  const auto any_matches = [](const std::vector<std::string>& patterns,
-                              const Operation& operation) {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-      return pattern == "default" ? operation.by_default : matches(pattern, operation.name);
-    });
-  };
-  for (const auto& patterns : {settings.operations, settings.except}) {
+  for (const auto& patterns : {settings.operations, settings.except, settings.alone}) {
     for (const std::string& pattern : patterns) {
       if (std::ranges::none_of(workload.operations, [&](const Operation& operation) {
             return any_matches({pattern}, operation);
@@ -56,6 +53,9 @@ bool is_chosen(const std::vector<std::string>& names, std::string_view name) {
 
 bool can_run(const Settings& settings, const Operation& operation, const EngineKind& engine,
              Way way) {
+  if (engine.name != kOstraca && any_matches(settings.alone, operation)) {
+    return false;
+  }
   if (operation.queries.empty()) {
     return way == Way::Prepared;
   }

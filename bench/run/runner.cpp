@@ -141,11 +141,15 @@ class Runner {
     setup.writes = first.changes_data();
     if (setup.writes) {
       setup.folder = scratch();
-      fs::copy(loaded, setup.folder, fs::copy_options::recursive);
+      clone_files(loaded, setup.folder);
       sync_files(setup.folder);
     }
     if (first.condition == Condition::Cold) {
       evict_files(setup.folder);
+    }
+    if (std::ranges::any_of(first.targets, &Rivals::bare_sync, &Target::rivals)) {
+      // A disk's pace drifts, so the figure that stays is from just before Ostraca's commits.
+      plan_.bare_sync_seconds = bare_sync_seconds(work_.path());
     }
     in_child(sitting, [&] { sit(sitting, setup); });
     fs::remove_all(scratch());

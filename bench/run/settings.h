@@ -1,20 +1,17 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "run/clock.h"
 #include "workload/orders.h"
 
 namespace ostraca::bench {
 
-using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
-
-/// The command line of a run; main.cpp describes each member.
+/// The command line of a run; suite_command.cpp describes each member.
 struct Settings {
   std::string workload = "orders";
   std::int64_t rows = 200'000;
@@ -27,6 +24,7 @@ struct Settings {
   std::vector<std::string> ways;
   std::vector<std::string> operations = {"default"};
   std::vector<std::string> except;
+  std::vector<std::string> alone;
 
   double seconds = 0.2;
   double write_seconds = 0.8;

@@ -7,6 +7,8 @@
 namespace ostraca::bench {
 namespace {
 
+constexpr std::int64_t kCallsWanted = 15;
+
 class RateReporter : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context& /*context*/) override { return true; }
@@ -26,7 +28,7 @@ struct alignas(64) LaneResult {
 void keep_calling(Lane& lane, const Period& period, bool paced, Histogram& latencies) {
   const Clock::time_point start = Clock::now();
   for (std::int64_t calls = 0; calls < period.most_calls; ++calls) {
-    if (calls >= period.least_calls && Clock::now() - start >= period.length) {
+    if (calls > 0 && Clock::now() - start >= period.length * (calls < kCallsWanted ? 6 : 1)) {
       return;
     }
     latencies.add(paced ? lane.call(start + calls * lane.pace()) : lane.call());
@@ -36,7 +38,7 @@ void keep_calling(Lane& lane, const Period& period, bool paced, Histogram& laten
 }  // namespace
 
 Figures time_lanes(const Operation& operation, std::deque<Lane>& lanes, const Period& period) {
-  const std::int64_t items_per_call = operation.kind == Kind::Write ? operation.rows_per_call : 1;
+  const std::int64_t items_per_call = operation.writes_rows() ? operation.rows_per_call : 1;
   std::vector<LaneResult> results(lanes.size());
   const auto body = [&](benchmark::State& state) {
     LaneResult& result = results[state.thread_index()];

@@ -9,10 +9,10 @@
 
 namespace ostraca::bench {
 
-/// How long each lane keeps calling.
+/// How long each lane keeps calling. Slow calls get up to six times the length, since the median of
+/// two or three with varied parameters would be luck.
 struct Period {
   Seconds length;
-  std::int64_t least_calls = 3;
   std::int64_t most_calls = std::numeric_limits<std::int64_t>::max();
 };
 

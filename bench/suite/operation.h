@@ -24,6 +24,8 @@ struct Rivals {
 inline const Rivals kBestPeer{"best peer"};
 inline const Rivals kBestSqlPeer{"best SQL peer", {"sqlite", "duckdb"}};
 inline const Rivals kBestHandKept{"best hand-kept total", {}, true};
+/// DuckDB and the plain LevelDB shards keep no totals, so their commits do less.
+inline const Rivals kBestWithTotals{"best peer that keeps totals", {"sqlite", "lmdb", "rocksdb"}};
 inline const Rivals kSqlite{"SQLite", {"sqlite"}};
 inline const Rivals kDuckDb{"DuckDB", {"duckdb"}};
 inline const Rivals kRocksDb{"RocksDB", {"rocksdb"}};
@@ -61,12 +63,15 @@ struct Operation {
   Keys keys = Keys::Uniform;
   int threads = 1;
   Condition condition = Condition::Idle;
+  std::string idle_name;         ///< The same read without the writer.
   bool paced = false;            ///< Calls start on a schedule, and are timed from it.
   bool ignores_inserts = false;  ///< Its answers can be compared even while a writer adds rows.
   bool by_default = true;
 
   /// A read that fetches rows by their key, or by that of an index.
   bool fetches_rows() const { return kind == Kind::Read && rows_per_call > 0; }
+  /// Its rate is in rows rather than in calls.
+  bool writes_rows() const { return kind == Kind::Load || kind == Kind::Write; }
   bool changes_data() const {
     return kind == Kind::Write || kind == Kind::Mix || kind == Kind::Once ||
            condition == Condition::AfterWrites || condition == Condition::Writer;

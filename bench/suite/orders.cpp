@@ -152,8 +152,9 @@ std::vector<Operation> reports() {
 }
 
 std::vector<Operation> writes(const Workload& shop, const OrderGenerator& orders) {
-  Operation concurrent = shop.insert_operation("commit-1-threads", "Commits of 1 row, 16 threads",
-                                               1, {{kBestPeer, 2, Metric::Rate}});
+  Operation concurrent =
+      shop.insert_operation("commit-1-threads", "Commits of 1 row, 16 threads", 1,
+                            {{kBestPeer, 2, Metric::Rate}, {kBestWithTotals, 0, Metric::Rate}});
   concurrent.threads = 16;
   Operation paced =
       shop.insert_operation("commit-100-paced", "Commits of 100 rows at a sustained rate", 100,
@@ -170,7 +171,7 @@ std::vector<Operation> writes(const Workload& shop, const OrderGenerator& orders
       shop.insert_operation("commit-1", "Commit of 1 row", 1, {{kBestPeer, 1}, {kBareSync, 0.8}}),
       concurrent,
       shop.insert_operation("commit-100", "Commits of 100 rows", 100,
-                            {{kBestPeer, 3, Metric::Rate}}),
+                            {{kBestPeer, 3, Metric::Rate}, {kBestWithTotals, 0, Metric::Rate}}),
       paced,
       {.name = "update-100",
        .title = "Status updates, 100 a commit",
@@ -178,7 +179,7 @@ std::vector<Operation> writes(const Workload& shop, const OrderGenerator& orders
        .queries = {shop.update_query({kStatus})},
        .make_request = new_statuses,
        .rows_per_call = 100,
-       .targets = {{kBestPeer, 2, Metric::Rate}}},
+       .targets = {{kBestPeer, 2, Metric::Rate}, {kBestWithTotals, 0, Metric::Rate}}},
   };
 }
 

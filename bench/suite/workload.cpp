@@ -25,6 +25,7 @@ Operation after_writes(const Operation& read) {
 Operation under_writer(const Operation& read) {
   Operation varied = variation(read, "writer", "while a writer commits");
   varied.condition = Condition::Writer;
+  varied.idle_name = read.name;
   if (read.fetches_rows()) {
     varied.targets = {{kBestPeer}};
   }

@@ -63,4 +63,17 @@ Stats Result::stats() const {
   return execution().run().stats();
 }
 
+std::vector<int> Result::shards() const {
+  const auto touched = execution().run().work().shards;
+  std::vector<int> numbers(touched.count());
+  int shard = 0;
+  for (int& number : numbers) {
+    while (!touched[shard]) {
+      ++shard;
+    }
+    number = shard++;
+  }
+  return numbers;
+}
+
 }  // namespace ostraca

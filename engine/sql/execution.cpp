@@ -121,12 +121,17 @@ void Execution::finish() noexcept {
   lines_.clear();
 }
 
-Stats Execution::stats() const {
+txn::Work Execution::work() const {
   txn::Work work = work_;
   if (running_ != nullptr) {
     query::add(work, running_->work());
   }
-  return {rows_, outcome_.changed, work.shards.count(), work.entries_read};
+  return work;
+}
+
+Stats Execution::stats() const {
+  const txn::Work done = work();
+  return {rows_, outcome_.changed, done.shards.count(), done.entries_read};
 }
 
 }  // namespace ostraca::sql

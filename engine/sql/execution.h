@@ -37,6 +37,7 @@ class Execution {
   }
 
   const Outcome& outcome() const { return outcome_; }
+  txn::Work work() const;
   Stats stats() const;
 
  private:

@@ -72,6 +72,8 @@ class Result {
   /// Runs the statement to its end, discarding rows.
   Outcome finish();
   Stats stats() const;
+  /// The numbers of the shards that `Stats::shards` counts, in ascending order.
+  std::vector<int> shards() const;
 
  private:
   friend class api::Execution;
