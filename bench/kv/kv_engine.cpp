@@ -21,7 +21,7 @@ class KvEngine : public Engine {
     if (way == Way::HandKept) {
       return hand_kept_call(query);
     }
-    return std::visit([this](const auto& shape) { return call_for(shape); }, query.shape);
+    return std::visit([this](const auto& shape) { return this->call_for(shape); }, query.shape);
   }
 
  private:

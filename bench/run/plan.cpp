@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <stdexcept>
 
 namespace ostraca::bench {
@@ -80,11 +81,11 @@ Plan::Plan(Settings chosen)
       engines(available_engines()) {
   std::erase_if(
       engines, [&](const EngineKind& engine) { return !is_chosen(settings.engines, engine.name); });
-  for (auto engine = engines.rbegin(); engine != engines.rend(); ++engine) {
+  for (const EngineKind& engine : boost::adaptors::reverse(engines)) {
     for (const Operation* operation : operations) {
       for (const Way way : kWays) {
-        if (can_run(settings, *operation, *engine, way)) {
-          trials.push_back({operation, &*engine, way});
+        if (can_run(settings, *operation, engine, way)) {
+          trials.push_back({operation, &engine, way});
         }
       }
     }

@@ -1,6 +1,7 @@
 #include "run/runner.h"
 
 #include <fmt/format.h>
+#include <boost/range/adaptor/reversed.hpp>
 
 #include <fstream>
 
@@ -69,8 +70,8 @@ class Runner {
 
   void run() {
     plan_.bare_sync_seconds = bare_sync_seconds(work_.path());
-    for (auto engine = plan_.engines.rbegin(); engine != plan_.engines.rend(); ++engine) {
-      run_engine(*engine);
+    for (const EngineKind& engine : boost::adaptors::reverse(plan_.engines)) {
+      run_engine(engine);
     }
     for (Trial& trial : plan_.trials) {
       const Trial& reference = plan_.reference(*trial.operation);

@@ -56,7 +56,7 @@ void Audit::scan(const Subject& subject, ShardId shard, const EntryVisitor& visi
   for (cursor.rewind(); cursor.valid(); cursor.advance(), ++position) {
     context_.monitor->check();
     ranks_agree &= position % kEntriesPerRankCheck != 0 ||
-                   whole.partition.rank(cursor.entry().key) == position;
+                   txn::Slice{whole.partition, {}, cursor.entry().key}.count() == position;
     try {
       visit(cursor.entry());
     } catch (const Error& error) {

@@ -1,6 +1,7 @@
 #include "catalog/table.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace ostraca::catalog {
 namespace {
@@ -93,7 +94,12 @@ std::vector<Field> Table::key_fields(const Index& index) const {
 std::vector<Field> Table::value_fields(const Index& index) const {
   const std::vector<Field> in_key = key_fields(index);
   std::vector<Field> fields = {field(number_column)};
-  for (const std::uint32_t column : index.include) {
+  std::vector<std::uint32_t> included = index.include;
+  if (view) {
+    included.resize(view->computed_column(view->computed.size()));
+    std::iota(included.begin(), included.end(), 0);
+  }
+  for (const std::uint32_t column : included) {
     if (!has_column(in_key, column)) {
       fields.push_back(field(column));
     }

@@ -106,7 +106,7 @@ struct Table {
   std::vector<Field> value_fields() const;
   /// The index's columns, then the rest of the primary key in the direction of the last of them.
   std::vector<Field> key_fields(const Index& index) const;
-  /// The row number, the included columns and the slot.
+  /// The row number, the included columns and the slot. An index of a view includes all results.
   std::vector<Field> value_fields(const Index& index) const;
 };
 

@@ -80,13 +80,18 @@ std::span<const ShardId> Extent::shards_of(const KeyRange& range) {
 std::uint64_t Extent::sum(const Context& context, bool reads) {
   const txn::Source source = context.reader.source(structure());
   std::uint64_t total = 0;
+  boost::container::static_vector<txn::Slice, storage::kMostSeeks> slices;
   for (const KeyRange& range : resolve(context)) {
     for (const ShardId shard : shards_of(range)) {
-      total += reads ? source.slice(shard, range.low, range.high).count()
-                     : source.estimate(shard, range.low, range.high);
+      slices.push_back(reads ? source.slice(shard, range.low, range.high)
+                             : source.peek(shard, range.low, range.high));
+      if (slices.size() == slices.capacity()) {
+        total += storage::count_all({slices.data(), slices.size()});
+        slices.clear();
+      }
     }
   }
-  return total;
+  return total + storage::count_all({slices.data(), slices.size()});
 }
 
 std::string Extent::describe(const Context& context) {

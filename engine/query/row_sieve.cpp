@@ -67,11 +67,8 @@ std::uint64_t RowSieve::count_between(std::span<const txn::Slice> slices, std::s
   std::uint64_t admitted = 0;
   storage::MergeCursor cursor;
   for (const txn::Slice& slice : slices) {
-    const std::string from = slice.key_at(low);
-    const std::string to = slice.key_at(high);
-    const txn::Slice part{slice.partition,
-                          std::clamp<std::string_view>(from, slice.low, slice.high),
-                          std::clamp<std::string_view>(to, slice.low, slice.high)};
+    std::forward_list<std::string> keys;
+    const txn::Slice part{slice.partition, slice.key_at(low, keys), slice.key_at(high, keys)};
     std::uint64_t unlimited = UINT64_MAX;
     for (cursor.open({&part, 1}, false); cursor.valid(); cursor.advance()) {
       context_.monitor->check();

@@ -25,7 +25,8 @@ void check_bitmap(const ast::CreateIndex& create) {
 std::vector<std::uint32_t> hashed_columns(const ast::CreateIndex& create, const Table& table,
                                           std::span<const std::uint32_t> columns) {
   if (create.hash_columns.empty()) {
-    return {columns.front()};
+    // A view's groups are few, so its index stays on one shard, and a top 10 merges nothing.
+    return table.view ? std::vector<std::uint32_t>() : std::vector{columns.front()};
   }
   for (const ast::Name& name : create.hash_columns) {
     if (std::ranges::find(columns, require_column(table, name)) == columns.end()) {

@@ -63,8 +63,9 @@ std::string definition_of(const Table& table) {
 
 std::string definition_of(const Table& table, const Index& index) {
   using catalog::IndexKind;
-  const bool has_own_hash = index.kind == IndexKind::Global &&
-                            index.placement.columns != std::vector{index.columns.front().column};
+  const bool has_own_hash =
+      index.kind == IndexKind::Global && !index.placement.columns.empty() &&
+      (table.view || index.placement.columns != std::vector{index.columns.front().column});
   const std::string_view kind = has_own_hash                      ? "SHARDING GLOBAL"
                                 : index.kind == IndexKind::Global ? "GLOBAL"
                                 : index.kind == IndexKind::Local  ? "LOCAL"

@@ -67,6 +67,8 @@ class ChangeStream {
 
   /// False at the end. The item is valid until the next call.
   virtual bool next(Item& item) = 0;
+  /// Too many to keep in the cache on the chance that someone reads them.
+  virtual bool is_bulk() const { return false; }
 };
 
 }  // namespace ostraca::storage

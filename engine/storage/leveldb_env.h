@@ -14,7 +14,7 @@ namespace ostraca::storage {
 
 /// What the LevelDBs of one database share.
 struct ShardResources {
-  ShardResources(System& system, MemoryBudget& budget);
+  ShardResources(System& system_seam, MemoryBudget& memory);
 
   System& system;
   MemoryBudget& budget;

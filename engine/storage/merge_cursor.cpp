@@ -6,8 +6,8 @@ namespace ostraca::storage {
 namespace {
 
 // Stepping over this many entries costs about as much as one more round of searching.
-constexpr std::uint64_t kStepsPerSlice = 8;
-constexpr std::uint64_t kFewestSteps = 32;
+constexpr std::uint64_t kStepsPerSlice = 5;
+constexpr std::uint64_t kFewestSteps = 16;
 constexpr std::size_t kMostPinnedRuns = 32;
 
 }  // namespace
@@ -27,14 +27,20 @@ void MergeCursor::open(std::span<const Slice> slices, bool backward, std::uint64
 
   cursors_.reserve(slices.size());
   order_.reset(slices.size(), backward);
-  for (const Slice& slice : slices) {
-    SliceCursor& cursor = cursors_.emplace_back(slice, backward, slices.size() > kMostPinnedRuns);
-    if (start) {
-      cursor.seek(slice.key_at(start->suffix));
-    } else {
-      cursor.rewind();
+  while (cursors_.size() < slices.size()) {
+    const std::size_t first = cursors_.size();
+    std::forward_list<std::string> keys;
+    Seeks seeks;
+    for (const Slice& slice : slices.subspan(first, std::min(slices.size() - first, kMostSeeks))) {
+      const SliceCursor& cursor =
+          cursors_.emplace_back(slice, backward, slices.size() > kMostPinnedRuns);
+      seeks.add(slice.partition.tree, start ? slice.key_at(start->suffix, keys) : cursor.start());
     }
-    enter(cursors_.size() - 1);
+    Tree::seek_all(seeks);
+    for (std::size_t i = 0; i < seeks.size(); ++i) {
+      cursors_[first + i].seek(seeks[i].key, std::move(seeks[i].spot));
+      enter(first + i);
+    }
   }
   order_.play();
   pick();

@@ -8,16 +8,28 @@ namespace {
 
 constexpr std::size_t kSmallestSegmentBytes = 64 << 10;
 constexpr std::size_t kFewestSegments = 8;
+constexpr std::size_t kMostSegments = 1 << 24;
 constexpr std::size_t kBudgetBytesPerBucket = 2048;
+constexpr std::size_t kMostBuckets = 1 << 28;
 
 }  // namespace
 
 /// The header at the start of each block of pages.
-struct PageCache::Segment {
+struct alignas(Page) PageCache::Segment {
+  std::uint64_t serial;
   std::size_t used_bytes = sizeof(Segment);
   std::size_t forgotten_bytes = 0;
 
-  static Segment& of(const MemoryBlock& block) { return *reinterpret_cast<Segment*>(block.data()); }
+  // A small block comes from the heap, which aligns less.
+  static char* start_of(const MemoryBlock& block) {
+    return block.data() + -reinterpret_cast<std::uintptr_t>(block.data()) % alignof(Segment);
+  }
+  static Segment& of(const MemoryBlock& block) {
+    return *reinterpret_cast<Segment*>(start_of(block));
+  }
+  static Segment& of(Page* page) {
+    return *reinterpret_cast<Segment*>(reinterpret_cast<char*>(page) - offset_of(page->place_));
+  }
 
   template <class Action>
   void for_each_page(const Action& action) {
@@ -33,16 +45,14 @@ PageCache::PageCache(MemoryBudget& budget)
     : budget_(budget),
       segment_bytes_(std::clamp(std::bit_floor(budget.limit() / 64), kSmallestSegmentBytes,
                                 MemoryBlock::kHugeBytes)),
-      bucket_mask_(
-          std::bit_floor(std::min(budget.limit() / kBudgetBytesPerBucket, std::size_t{1} << 28)) -
-          1),
-      // The kernel supplies calloc's zeros as they are touched.
-      buckets_(static_cast<std::atomic<Page*>*>(std::calloc(bucket_mask_ + 1, sizeof(Page*)))),
+      bucket_mask_(std::bit_floor(std::min(budget.limit() / kBudgetBytesPerBucket, kMostBuckets)) -
+                   1),
+      mapping_mask_(std::bit_ceil(std::min(2 * (budget.limit() / segment_bytes_), kMostSegments)) -
+                    1),
+      buckets_(bucket_mask_ + 1),
+      mappings_(mapping_mask_ + 1),
       charge_(budget) {
-  if (!buckets_) {
-    throw std::bad_alloc();
-  }
-  charge_.set_quietly((bucket_mask_ + 1) * sizeof(Page*));
+  charge_.set_quietly((bucket_mask_ + 1) * sizeof(std::atomic<Page*>));
   budget_.on_pressure([this] {
     const std::lock_guard lock(mutex_);
     make_room();
@@ -53,8 +63,8 @@ PageCache::~PageCache() {
   budget_.on_pressure(nullptr);
 }
 
-PagePin PageCache::add(PageId id, std::string_view packed, std::size_t count) {
-  return add(id, count, packed.size(),
+PagePin PageCache::add(PageId id, std::string_view packed, std::size_t count, PageKind kind) {
+  return add(id, {kind, count, packed.size()},
              [&](char* into) { std::memcpy(into, packed.data(), packed.size()); });
 }
 
@@ -65,21 +75,32 @@ void PageCache::forget(std::span<const PageId> ids) {
     for (const PageId id : ids.subspan(done, std::min(kPagesPerLock, ids.size() - done))) {
       if (Page* page = link_of(id).load()) {
         unlink(page);
-        auto* segment =
-            reinterpret_cast<Segment*>(reinterpret_cast<char*>(page) - page->offset_in_segment_);
-        segment->forgotten_bytes += page->footprint();
+        Segment::of(page).forgotten_bytes += page->footprint();
         forgotten_bytes_ += page->footprint();
       }
     }
   }
 }
 
-Page* PageCache::allocate(PageId id, std::size_t count, std::size_t packed_bytes) {
+// `create(char*)` makes a page of `bytes`.
+template <class Create>
+Page* PageCache::place(std::size_t bytes, const Create& create) {
+  const std::size_t wanted = alignof(Segment) + bytes;
+  if (segments_.empty() || Segment::of(segments_.back()).used_bytes + wanted >
+                               std::min(segments_.back().size(), segment_bytes_)) {
+    add_segment(sizeof(Segment) + wanted);
+  }
+  Segment& segment = Segment::of(segments_.back());
+  const std::size_t offset = std::exchange(segment.used_bytes, segment.used_bytes + bytes);
+  Page* page = create(reinterpret_cast<char*>(&segment) + offset);
+  page->place_ = PagePlace{segment.serial << kOffsetBits | offset};
+  return page;
+}
+
+Page* PageCache::allocate(PageId id, const Page::Shape& shape) {
   const std::lock_guard lock(mutex_);
   const std::size_t segments = segments_.size();
-  char* memory = reserve(Page::footprint(count, packed_bytes));
-  auto* page = new (memory) Page(id, count, packed_bytes);
-  page->offset_in_segment_ = static_cast<std::uint32_t>(memory - segments_.back().data());
+  Page* page = place(shape.footprint(), [&](char* memory) { return new (memory) Page(id, shape); });
   if (segments_.size() > segments) {
     make_room();
   }
@@ -88,9 +109,8 @@ Page* PageCache::allocate(PageId id, std::size_t count, std::size_t packed_bytes
 
 void PageCache::publish(Page* page) {
   const std::lock_guard lock(mutex_);
-  const char* segment = reinterpret_cast<const char*>(page) - page->offset_in_segment_;
-  const bool evicted = std::ranges::any_of(
-      pinned_, [&](const MemoryBlock& block) { return block.data() == segment; });
+  const std::uint64_t serial = Segment::of(page).serial;
+  const bool evicted = mapping_of(serial).serial != serial;
   // Another thread may have loaded the same page meanwhile; this copy then serves only its caller.
   if (std::atomic<Page*>& link = link_of(page->id_); !evicted && link.load() == nullptr) {
     page->linked_ = true;
@@ -112,22 +132,23 @@ void PageCache::unlink(Page* page) {
   page->linked_ = false;
 }
 
-char* PageCache::reserve(std::size_t bytes) {
-  if (segments_.empty() ||
-      Segment::of(segments_.back()).used_bytes + bytes > segments_.back().size()) {
-    // A small first segment spares a short-lived process the clearing of a huge page.
-    const std::size_t size = std::max(sizeof(Segment) + bytes,
-                                      segments_.empty() ? kSmallestSegmentBytes : segment_bytes_);
-    if (spare_.size() == size) {
-      segments_.push_back(std::exchange(spare_, {}));
-    } else {
-      segments_.emplace_back(size);
-      charge_.set_quietly(charge_.bytes() + size);
-    }
-    new (segments_.back().data()) Segment();
+void PageCache::add_segment(std::size_t least_bytes) {
+  // A small first segment spares a short-lived process the clearing of a huge page.
+  const std::size_t size =
+      std::max(least_bytes, segments_.empty() ? kSmallestSegmentBytes : segment_bytes_);
+  if (spare_.size() == size) {
+    segments_.push_back(std::exchange(spare_, {}));
+  } else {
+    segments_.emplace_back(size);
+    charge_.set_quietly(charge_.bytes() + size);
   }
-  Segment& segment = Segment::of(segments_.back());
-  return segments_.back().data() + std::exchange(segment.used_bytes, segment.used_bytes + bytes);
+  // The budget keeps at least half of the mappings free.
+  while (mapping_of(++last_serial_).serial != 0) {
+  }
+  Mapping& mapping = mapping_of(last_serial_);
+  mapping.base = Segment::start_of(segments_.back());
+  new (mapping.base) Segment{last_serial_};
+  mapping.serial = last_serial_;
 }
 
 void PageCache::make_room() {
@@ -157,14 +178,13 @@ void PageCache::evict(std::size_t position, bool keep_all) {
       return;
     }
     keep_bytes -= page->footprint();
-    char* memory = reserve(page->footprint());
-    Page* copy = page->copy_to(memory);
-    copy->offset_in_segment_ = static_cast<std::uint32_t>(memory - segments_.back().data());
+    Page* copy = place(page->footprint(), [&](char* memory) { return page->copy_to(memory); });
     copy->pins_ = 0;
     copy->next_in_bucket_ = page->next_in_bucket_.load();
     copy->linked_ = std::exchange(page->linked_, false);
     link_of(page->id_).store(copy, std::memory_order_release);
   });
+  mapping_of(segment.serial).serial = 0;
   forgotten_bytes_ -= segment.forgotten_bytes;
   pinned_.push_back(std::move(segments_[position]));
   segments_.erase(segments_.begin() + static_cast<std::ptrdiff_t>(position));

@@ -90,14 +90,14 @@ std::string_view PageStore::fetch(ShardId shard, PageRef ref) {
   return stored;
 }
 
-PagePin PageStore::read(ShardId shard, PageRef ref) {
+PagePin PageStore::read(ShardId shard, PageRef ref, PageKind kind) {
   const PageId id = page_id(shard, ref.number);
   if (PagePin cached = cache_.find(id)) {
     return cached;
   }
   const std::string_view stored = fetch(shard, ref);
   const auto header = load<StoredHeader>(stored.data());
-  return cache_.add(id, header.count, header.packed_bytes,
+  return cache_.add(id, {kind, header.count, header.packed_bytes},
                     [&](char* into) { decode_page(stored, into); });
 }
 

@@ -38,7 +38,7 @@ class PageStore {
   std::string folder_of(ShardId shard) const;
 
   /// Throws `Damaged` if the page is missing or wrong.
-  PagePin read(ShardId shard, PageRef ref);
+  PagePin read(ShardId shard, PageRef ref, PageKind kind);
   /// The page's packed entries, without adding it to the cache.
   void read_packed(ShardId shard, PageRef ref, std::string& packed);
   [[noreturn]] void fail_damaged(ShardId shard, PageNumber number, std::string_view problem) const;

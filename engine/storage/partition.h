@@ -30,8 +30,6 @@ struct Partition {
 
   bool get(std::string_view key, Found& found) const;
   std::uint64_t count() const;
-  /// The number of entries below `key`.
-  std::uint64_t rank(std::string_view key) const;
 };
 
 /// One structure in one version, on all shards.

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <forward_list>
 #include <span>
 #include <string>
 
 #include "storage/partition.h"
+#include "types/key.h"
 
 namespace ostraca::storage {
 
@@ -17,11 +19,14 @@ struct Slice {
   std::string_view high;
   std::size_t prefix = 0;
 
+  bool is_whole() const { return low.empty() && high == kAfterKeys; }
   /// Logarithmic work, and none for a whole partition.
   std::uint64_t count() const;
-  /// The key that has this place in a merge.
-  std::string key_at(std::string_view suffix) const {
-    return std::string(low.substr(0, prefix)).append(suffix);
+  std::string_view within(std::string_view key) const { return std::clamp(key, low, high); }
+  /// The key within the bounds that has this place in a merge. It may borrow from `storage`.
+  std::string_view key_at(std::string_view suffix, std::forward_list<std::string>& storage) const {
+    return within(prefix == 0 ? suffix
+                              : storage.emplace_front(low.substr(0, prefix)).append(suffix));
   }
 };
 

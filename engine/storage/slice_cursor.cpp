@@ -12,41 +12,34 @@ constexpr std::uint32_t kStepsBeforeLookahead = 2;
 SliceCursor::SliceCursor(const Slice& slice, bool backward, bool detach)
     : slice_(slice), backward_(backward), detach_(detach) {}
 
-void SliceCursor::seek(std::string_view key) {
-  seek_layers(std::clamp(key, slice_.low, slice_.high));
-  settle();
-}
-
 std::string_view SliceCursor::pass_stretch(std::uint64_t& most) {
   const std::size_t steps = std::min<std::uint64_t>(plain_steps_, most);
   if (steps == 0) {
     return {};
   }
-  const std::size_t first = backward_ ? position_ - steps : position_ + 1;
-  position_ = backward_ ? first : position_ + steps;
-  entry_ = run_.page->entry(position_);
+  const std::size_t first = backward_ ? spot_.position - steps : spot_.position + 1;
+  spot_.position = backward_ ? first : spot_.position + steps;
+  entry_ = spot_.run->entry(spot_.position);
   plain_steps_ -= steps;
   most -= steps;
   slice_.partition.work->entries_read += steps;
-  return run_.page->packed(first, first + steps);
+  return spot_.run->packed(first, first + steps);
 }
 
-void SliceCursor::seek_layers(std::string_view key) {
+void SliceCursor::seek_layers(std::string_view key, Spot spot) {
   plain_steps_ = 0;
   steps_ = 0;
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     buffers_[i].seek(slice_.partition.buffers[i], key, backward_);
   }
-  if (slice_.partition.tree.entries() > 0) {
-    enter(slice_.partition.tree.run_for(key));
-    position_ = run_.page->lower_bound(key) - (backward_ ? 1 : 0);
-  }
+  enter(std::move(spot));
+  spot_.position -= backward_ ? 1 : 0;
 }
 
-void SliceCursor::enter(Run run) {
-  run_ = std::move(run);
-  if (detach_ && run_.page) {
-    run_.page.detach();
+void SliceCursor::enter(Spot spot) {
+  spot_ = std::move(spot);
+  if (detach_ && spot_.run) {
+    spot_.run.detach();
   }
 }
 
@@ -57,7 +50,7 @@ void SliceCursor::step_layers() {
     }
   }
   if (at_entry_[kTreeLayer]) {
-    position_ += backward_ ? -1 : 1;
+    spot_.position += backward_ ? -1 : 1;
   }
 }
 
@@ -81,17 +74,15 @@ void SliceCursor::settle() {
 
 // Takes the nearest key of any layer as the current one. False when that is outside the slice.
 bool SliceCursor::pick_nearest() {
-  if (run_.page && position_ >= run_.page->count()) {
-    const std::uint64_t position = run_.first + position_;
+  if (spot_.run && spot_.position >= spot_.run->count()) {
     const Tree& tree = slice_.partition.tree;
-    enter(position < tree.entries() ? tree.run_at(position) : Run());
-    position_ = position - run_.first;
+    enter(spot_.rank() < tree.entries() ? tree.at(spot_.rank()) : Spot());
   }
-  at_entry_ = {false, false, static_cast<bool>(run_.page)};
+  at_entry_ = {false, false, static_cast<bool>(spot_.run)};
   erased_ = false;
   bool found = at_entry_[kTreeLayer];
   if (found) {
-    entry_ = run_.page->entry(position_);
+    entry_ = spot_.run->entry(spot_.position);
   }
   for (std::size_t i = buffers_.size(); i-- > 0;) {
     const Change* change = buffers_[i].change();
@@ -114,7 +105,7 @@ bool SliceCursor::pick_nearest() {
 
 // Finds how far the run goes before it meets a buffered change or the end of the slice.
 void SliceCursor::count_plain_steps() {
-  const Page& run = *run_.page;
+  const Page& run = *spot_.run;
   std::size_t limit = run.lower_bound(backward_ ? slice_.low : slice_.high);
   for (const BufferCursor& buffer : buffers_) {
     if (const Change* change = buffer.change()) {
@@ -122,7 +113,7 @@ void SliceCursor::count_plain_steps() {
                         : std::min(limit, run.lower_bound(change->key()));
     }
   }
-  plain_steps_ = backward_ ? position_ - limit : limit - position_ - 1;
+  plain_steps_ = backward_ ? spot_.position - limit : limit - spot_.position - 1;
   if (plain_steps_ < kStepsBeforeLookahead) {
     steps_ = 0;  // Changes are dense here, so looking ahead does not pay.
   }

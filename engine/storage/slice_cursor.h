@@ -13,8 +13,19 @@ class SliceCursor {
   const Slice& slice() const { return slice_; }
 
   /// Moves to the first entry from `key` on or, going backward, to the last entry below it.
-  void seek(std::string_view key);
-  void rewind() { seek(backward_ ? slice_.high : slice_.low); }
+  void seek(std::string_view key) {
+    key = slice_.within(key);
+    seek(key, slice_.partition.tree.seek(key));
+  }
+  void rewind() { seek(start()); }
+
+  // For callers that search many trees at once.
+  std::string_view start() const { return backward_ ? slice_.high : slice_.low; }
+  /// `key` is within the slice, and `spot` is its place in the tree.
+  void seek(std::string_view key, Spot spot) {
+    seek_layers(key, std::move(spot));
+    settle();
+  }
 
   bool valid() const { return valid_; }
   /// Valid until the cursor moves.
@@ -24,8 +35,8 @@ class SliceCursor {
     // Nearly every step of a long scan stays within a run that no buffer touches.
     if (plain_steps_ > 0) {
       --plain_steps_;
-      position_ += backward_ ? -1 : 1;
-      entry_ = run_.page->entry(position_);
+      spot_.position += backward_ ? -1 : 1;
+      entry_ = spot_.run->entry(spot_.position);
       ++slice_.partition.work->entries_read;
     } else {
       step_layers();
@@ -38,19 +49,19 @@ class SliceCursor {
   std::string_view pass_stretch(std::uint64_t& most);
 
  private:
-  void seek_layers(std::string_view key);
+  void seek_layers(std::string_view key, Spot spot);
+  void seek_layers(std::string_view key) { seek_layers(key, slice_.partition.tree.seek(key)); }
   void step_layers();
   void settle();
   bool pick_nearest();
-  void enter(Run run);
+  void enter(Spot spot);
   void count_plain_steps();
   void leap_over_erased();
 
   Slice slice_;
   EntryView entry_;
   std::size_t plain_steps_ = 0;
-  Run run_;
-  std::size_t position_ = 0;  ///< In the run; wraps around when it falls off the front.
+  Spot spot_;  ///< Its position wraps around when it falls off the front.
   std::uint32_t steps_ = 0;
   bool backward_;
   bool detach_;

@@ -124,8 +124,8 @@ void Sorter::add(std::string_view key, std::string_view value, std::size_t lane)
   }
   std::vector<Item>& items = lanes_[lane].items;
   const std::size_t capacity = items.capacity();
-  items.push_back({head_of(key), key.size() > 8 ? head_of(key.substr(8)) : 0,
-                   Change::create(arena_, ChangeKind::Insert, key, value)});
+  items.push_back(
+      {head_of(key), second_head_of(key), Change::create(arena_, ChangeKind::Insert, key, value)});
   item_bytes_ += (items.capacity() - capacity) * sizeof(Item);
   const std::size_t bytes = arena_.bytes_used() + item_bytes_;
   charge_.set(bytes);

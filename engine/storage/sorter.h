@@ -36,6 +36,7 @@ class Sorter {
 
   void add(std::string_view key, std::string_view value, std::size_t lane = 0);
 
+  bool has_spilled() const { return file_ != nullptr; }
   std::size_t lane_count() const { return lanes_.size(); }
   bool has_entries(std::size_t lane) const {
     return lane < lanes_.size() && (!lanes_[lane].items.empty() || !lanes_[lane].runs.empty());

@@ -151,8 +151,7 @@ void Store::make_durable(CommitNumber commit) {
     } else {
       durable_ = group->commit;
       // A checkpoint may have given the same commit a newer version meanwhile.
-      versions_.publish(versions_.latest()->commit == durable_ ? versions_.latest()
-                                                               : std::move(group));
+      versions_.publish(versions_.latest()->commit == durable_ ? versions_.latest() : group);
     }
     synced_.notify_all();
   }

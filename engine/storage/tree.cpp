@@ -16,17 +16,12 @@ struct [[gnu::packed]] StoredChild {
 };
 
 // The first child also takes the keys below its fence.
-std::size_t child_for(const Page& directory, std::string_view key) {
-  return std::max<std::size_t>(directory.upper_bound(key), 1) - 1;
+std::size_t child_for(const Page& directory, const Page::Search& search, std::string_view key) {
+  return std::max<std::size_t>(directory.finish(search, key, true), 1) - 1;
 }
 
-std::size_t child_at(const Page& directory, std::uint64_t position) {
-  std::size_t low = 0;
-  for (std::size_t size = directory.count(); size > 1; size -= size / 2) {
-    const bool later = Child::entries_before_in(directory.entry(low + size / 2).value) <= position;
-    low += later ? size / 2 : 0;
-  }
-  return low;
+PageKind kind_at(std::uint32_t level) {
+  return level > 0 ? PageKind::Directory : PageKind::Run;
 }
 
 }  // namespace
@@ -46,12 +41,24 @@ void Child::encode(std::string& value) const {
   value = bytes_of(stored).substr(0, patch ? sizeof stored : offsetof(StoredChild, run));
 }
 
-// `choose(directory, first)` picks a child of a directory page whose entries begin at `first`.
+const Page* Tree::find_child(const PageCache::Visit& visit, const Page& parent,
+                             std::size_t position) const {
+  const Page* child = visit.follow(parent, position);
+  if (child == nullptr) {
+    const PageNumber number = Child::cached_as_in(parent.entry(position).value);
+    child = visit.find_child(parent, position, page_id(shard_, number));
+  }
+  if (child != nullptr) {
+    child->prefetch();
+  }
+  return child;
+}
+
+// `choose(directory, start)` picks a child of a directory page whose entries begin at `start`.
 template <class Choose>
-Run Tree::descend(const Choose& choose) const {
-  std::uint64_t first = 0;
+Spot Tree::descend(const Choose& choose) const {
+  std::uint64_t start = 0;
   std::uint32_t level = root_->height;
-  PageNumber wanted = root_->page.number;
   PagePin loaded;
   while (true) {
     PagePin parent_pin;
@@ -59,78 +66,127 @@ Run Tree::descend(const Choose& choose) const {
     {
       const PageCache::Visit visit(pages_->cache());
       const Page* parent = nullptr;
-      const Page* page = loaded ? loaded.get() : visit.find(page_id(shard_, wanted));
-      for (; page != nullptr; page = visit.find(page_id(shard_, wanted))) {
+      for (const Page* page = loaded ? loaded.get() : find_root(visit); page != nullptr; --level) {
+        if (page != loaded.get()) {
+          visit.note_use(*page);
+        }
         if (level == 0) {
-          return {PagePin::of(page), first};
+          return {PagePin::of(page), start};
         }
         parent = page;
-        position = choose(*page, first);
-        const std::string_view child = page->entry(position).value;
-        first += Child::entries_before_in(child);
-        wanted = Child::cached_as_in(child);
-        if (--level == 0) {
-          pages_->cache().prefetch_page(page_id(shard_, wanted));
-        }
+        position = choose(*page, start);
+        page = find_child(visit, *parent, position);
+        start += parent->entries_before(position);
       }
       if (parent != nullptr) {
         parent_pin = PagePin::of(parent);
       }
     }
-    loaded = parent_pin ? load_child(*parent_pin, position) : pages_->read(shard_, root_->page);
+    loaded = parent_pin ? load_child(*parent_pin, level + 1, position) : load_root();
   }
 }
 
-Run Tree::run_for(std::string_view key) const {
-  return descend(
-      [key](const Page& directory, std::uint64_t /*first*/) { return child_for(directory, key); });
+Spot Tree::seek(std::string_view key) const {
+  if (entries() == 0) {
+    return {};
+  }
+  const Needle needle(key);
+  Spot spot = descend([&](const Page& directory, std::uint64_t /*start*/) {
+    return child_for(directory, directory.narrow(needle), key);
+  });
+  Page::Search search = spot.run->narrow(needle);
+  spot.run->prefetch_entry(search);
+  spot.position = spot.run->finish(search, key);
+  return spot;
 }
 
-Run Tree::run_at(std::uint64_t position) const {
-  Run run = descend([position](const Page& directory, std::uint64_t first) {
-    return child_at(directory, position - first);
+void Tree::seek_all(Seeks& seeks) {
+  struct Descent {
+    Seek* seek;
+    const Page* page;
+    std::uint32_t level;
+    Needle needle;
+    Page::Search search;
+  };
+  if (seeks.size() > 1) {
+    const PageCache::Visit visit(seeks.front().tree.pages_->cache());
+    std::array<Descent, kMostSeeks> storage;
+    // Those that have reached their runs come first, then those on their way.
+    Descent* arrived = storage.data();
+    Descent* end = arrived;
+    for (Seek& seek : seeks) {
+      if (const Page* root = seek.tree.entries() > 0 ? seek.tree.find_root(visit) : nullptr) {
+        *end++ = {&seek, root, seek.tree.height(), Needle(seek.key)};
+      }
+    }
+    while (arrived != end) {
+      for (Descent& descent : std::span(arrived, end)) {
+        visit.note_use(*descent.page);
+        descent.search = descent.page->narrow(descent.needle);
+      }
+      for (Descent* descent = arrived; descent != end;) {
+        const Page& page = *descent->page;
+        if (descent->level-- == 0) {
+          page.prefetch_entry(descent->search);
+          if (descent != arrived) {
+            std::swap(*descent, *arrived);
+          }
+          ++descent;
+          ++arrived;
+          continue;
+        }
+        const std::size_t child = child_for(page, descent->search, descent->needle.key);
+        descent->page = descent->seek->tree.find_child(visit, page, child);
+        descent->seek->spot.run_start += page.entries_before(child);
+        if (descent->page != nullptr) {
+          ++descent;
+        } else {
+          *descent = *--end;
+        }
+      }
+    }
+    for (const Descent& descent : std::span(storage.data(), arrived)) {
+      Spot& spot = descent.seek->spot;
+      spot.position = descent.page->finish(descent.search, descent.needle.key);
+      spot.run = PagePin::of(descent.page);
+    }
+  }
+  for (Seek& seek : seeks) {
+    if (!seek.spot.run) {  // A page was not in the cache.
+      seek.spot = seek.tree.seek(seek.key);
+    }
+  }
+}
+
+Spot Tree::at(std::uint64_t position) const {
+  Spot spot = descend([position](const Page& directory, std::uint64_t start) {
+    return directory.child_at(position - start);
   });
-  if (position - run.first >= run.page->count()) {
+  spot.position = position - spot.run_start;
+  if (spot.position >= spot.run->count()) {
     pages_->fail_damaged(shard_, root_->page.number,
                          "leads to a run that disagrees with its count");
   }
-  return run;
+  return spot;
 }
 
-std::optional<PageId> Tree::peek_run_for(std::string_view key,
-                                         const PageCache::Visit& visit) const {
-  PageId id = page_id(shard_, root_->page.number);
-  for (std::uint32_t level = root_->height; level > 0; --level) {
-    const Page* directory = visit.find(id);
-    if (directory == nullptr) {
-      return std::nullopt;
-    }
-    id = page_id(shard_, Child::cached_as_in(directory->entry(child_for(*directory, key)).value));
-  }
-  return id;
-}
-
-std::uint64_t Tree::rank(std::string_view key) const {
-  if (entries() == 0) {
-    return 0;
-  }
-  const Run run = run_for(key);
-  return run.first + run.page->lower_bound(key);
+PagePin Tree::load_root() const {
+  return pages_->read(shard_, root_->page, kind_at(root_->height));
 }
 
 std::string_view Tree::patch_of(const Page& parent, std::size_t position, PagePin& holder) const {
   const EntryView entry = parent.entry(position);
-  holder = pages_->read(shard_, Child::decode(entry.value).patch);
+  holder = pages_->read(shard_, Child::decode(entry.value).patch, PageKind::Run);
   const bool last = position + 1 == parent.count();
   return holder->packed(
       holder->lower_bound(entry.key),
       last ? holder->count() : holder->lower_bound(parent.entry(position + 1).key));
 }
 
-PagePin Tree::load_child(const Page& parent, std::size_t position) const {
+PagePin Tree::load_child(const Page& parent, std::uint32_t level, std::size_t position) const {
   const Child child = Child::decode(parent.entry(position).value);
   if (!child.patch) {
-    return pages_->read(shard_, child.page);
+    return pages_->read(shard_, child.page, kind_at(level - 1));
   }
   const PageId id = page_id(shard_, child.cached_as);
   if (PagePin cached = pages_->cache().find(id)) {
@@ -153,7 +209,7 @@ void Tree::for_each_page(const std::function<void(PageNumber)>& visit) const {
       visit(child.cached_as);
     }
     if (level > 0) {
-      const PagePin directory = pages_->read(shard_, child.page);
+      const PagePin directory = pages_->read(shard_, child.page, PageKind::Directory);
       for (std::size_t i = 0; i < directory->count(); ++i) {
         self(self, Child::decode(directory->entry(i).value), level - 1);
       }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string_view>
 
 #include "storage/page_store.h"
@@ -26,10 +26,6 @@ struct Child {
   static Child decode(std::string_view value);
   void encode(std::string& value) const;
 
-  // A descent needs only these two fields.
-  static std::uint64_t entries_before_in(std::string_view value) {
-    return load<std::uint64_t>(value.data());
-  }
   static PageNumber cached_as_in(std::string_view value) {
     return load<PageNumber>(value.data() + 8);
   }
@@ -45,11 +41,16 @@ struct TreeRoot {
   }
 };
 
-/// A run, with the position of its first entry in the tree.
-struct Run {
-  PagePin page;
-  std::uint64_t first = 0;
+/// A place in a tree: before the entry at `position` of a run, or after its last.
+struct Spot {
+  PagePin run;
+  std::uint64_t run_start = 0;  ///< The number of entries in the runs before.
+  std::size_t position = 0;
+
+  std::uint64_t rank() const { return run_start + position; }
 };
+
+class Seeks;
 
 /// Reads one tree. Cheap to copy.
 class Tree {
@@ -61,17 +62,16 @@ class Tree {
   std::uint32_t height() const { return root_->height; }
   ShardId shard() const { return shard_; }
 
-  // The tree must not be empty for these.
-  Run run_for(std::string_view key) const;
-  Run run_at(std::uint64_t position) const;
-  /// The run that `run_for` would return, if the directory above it is cached.
-  std::optional<PageId> peek_run_for(std::string_view key, const PageCache::Visit& visit) const;
+  /// No run if the tree is empty.
+  Spot seek(std::string_view key) const;
+  /// The same for many, in any trees of one database. They wait for memory together, not in turn.
+  static void seek_all(Seeks& seeks);
+  /// `position` is below `entries`.
+  Spot at(std::uint64_t position) const;
 
-  /// The number of keys below `key`.
-  std::uint64_t rank(std::string_view key) const;
-
-  /// The page of a directory's child, with its patch applied.
-  PagePin load_child(const Page& parent, std::size_t position) const;
+  PagePin load_root() const;
+  /// The page of a child of the directory at `level`, with its patch applied.
+  PagePin load_child(const Page& parent, std::uint32_t level, std::size_t position) const;
   /// The packed changes that patch a directory's child, and the page that holds them.
   std::string_view patch_of(const Page& parent, std::size_t position, PagePin& holder) const;
 
@@ -80,11 +80,32 @@ class Tree {
 
  private:
   template <class Choose>
-  Run descend(const Choose& choose) const;
+  Spot descend(const Choose& choose) const;
+  const Page* find_root(const PageCache::Visit& visit) const {
+    return visit.find(page_id(shard_, root_->page.number));
+  }
+  const Page* find_child(const PageCache::Visit& visit, const Page& parent,
+                         std::size_t position) const;
 
   PageStore* pages_;
   const TreeRoot* root_;
   ShardId shard_;
+};
+
+/// A search for the place of a key in a tree.
+struct Seek {
+  Tree tree;
+  std::string_view key;
+  Spot spot;
+};
+
+/// More than this gain nothing from waiting together.
+inline constexpr std::size_t kMostSeeks = 32;
+
+class Seeks : public boost::container::static_vector<Seek, kMostSeeks> {
+ public:
+  void add(const Tree& tree, std::string_view key) { push_back({tree, key}); }
+  bool full() const { return size() == kMostSeeks; }
 };
 
 }  // namespace ostraca::storage

@@ -71,7 +71,7 @@ void TreeBuilder::write_runs(bool all) {
       bytes += entry.packed().size();
       ++count;
     }
-    push(0, write_page(entries_.bytes().substr(0, bytes), count, count));
+    push(0, write_page(PageKind::Run, entries_.bytes().substr(0, bytes), count, count));
     entries_.remove_first(bytes, count);
   }
 }
@@ -112,7 +112,7 @@ void TreeBuilder::write_directory(std::uint32_t level, std::size_t children) {
     subtree.child.encode(value);
     directory.add(subtree.fence, value);
   }
-  push(level + 1, write_page(directory.bytes(), directory.count(), entries));
+  push(level + 1, write_page(PageKind::Directory, directory.bytes(), directory.count(), entries));
 }
 
 // A page of patches belongs to one directory page, and dies with it.
@@ -123,7 +123,7 @@ void TreeBuilder::write_patches(std::size_t children) {
   for (std::size_t i = 0; i < children; ++i) {
     page.add_packed(runs[i].patch.bytes(), runs[i].patch.count());
     if (page.bytes().size() >= kRunBytes || (i + 1 == children && !page.empty())) {
-      const PageRef stored = write_page(page.bytes(), page.count(), 0).child.page;
+      const PageRef stored = write_page(PageKind::Run, page.bytes(), page.count(), 0).child.page;
       for (; first <= i; ++first) {
         runs[first].child.patch = runs[first].patch.empty() ? PageRef() : stored;
       }
@@ -132,9 +132,12 @@ void TreeBuilder::write_patches(std::size_t children) {
   }
 }
 
-Subtree TreeBuilder::write_page(std::string_view packed, std::size_t count, std::uint64_t entries) {
+Subtree TreeBuilder::write_page(PageKind kind, std::string_view packed, std::size_t count,
+                                std::uint64_t entries) {
   const PageRef ref = pages_.write(shard_, packed, count);
-  pages_.cache().add(page_id(shard_, ref.number), packed, count);
+  if (caches_runs_ || kind == PageKind::Directory) {
+    pages_.cache().add(page_id(shard_, ref.number), packed, count, kind);
+  }
   return {std::string(unpack_entry(packed.data()).key), entries, Child::of(ref), {}};
 }
 

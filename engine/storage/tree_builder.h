@@ -21,7 +21,8 @@ struct Subtree {
 /// Builds a tree from left to right out of new entries and existing subtrees.
 class TreeBuilder {
  public:
-  TreeBuilder(PageStore& pages, ShardId shard) : pages_(pages), shard_(shard) {}
+  TreeBuilder(PageStore& pages, ShardId shard, bool caches_runs)
+      : pages_(pages), shard_(shard), caches_runs_(caches_runs) {}
 
   void add(std::string_view key, std::string_view value);
   void add_packed(std::string_view entries);
@@ -36,7 +37,8 @@ class TreeBuilder {
   void write_directory(std::uint32_t level, std::size_t children);
   void write_patches(std::size_t children);
   void push(std::uint32_t level, Subtree subtree);
-  Subtree write_page(std::string_view packed, std::size_t count, std::uint64_t entries);
+  Subtree write_page(PageKind kind, std::string_view packed, std::size_t count,
+                     std::uint64_t entries);
 
   struct Level {
     std::deque<Subtree> waiting;
@@ -45,6 +47,7 @@ class TreeBuilder {
 
   PageStore& pages_;
   const ShardId shard_;
+  const bool caches_runs_;
   PackedEntries entries_;
   std::deque<Level> levels_;
 };

@@ -19,7 +19,7 @@ class TreeWriter {
         shard_(shard),
         root_(root),
         old_(pages, shard, root),
-        builder_(pages, shard),
+        builder_(pages, shard, !changes.is_bulk()),
         changes_(changes),
         replaced_(replaced) {}
 
@@ -30,7 +30,7 @@ class TreeWriter {
     }
     PagePin top;
     if (root_.entries > 0) {
-      top = pages_.read(shard_, root_.page);
+      top = old_.load_root();
       replaced_.push_back(root_.page.number);
     }
     if (root_.height > 0) {
@@ -52,11 +52,11 @@ class TreeWriter {
     PageNumber last_patch = 0;
     for (std::size_t i = 0; i < directory.count(); ++i) {
       const bool last = i + 1 == directory.count();
-      const EntryView following = last ? EntryView{end, {}} : directory.entry(i + 1);
+      const std::string_view child_end = last ? end : directory.entry(i + 1).key;
       Subtree subtree{
           std::string(directory.entry(i).key), 0, Child::decode(directory.entry(i).value), {}};
-      subtree.entries = (last ? entries : Child::entries_before_in(following.value)) -
-                        subtree.child.entries_before;
+      subtree.entries =
+          (last ? entries : directory.entries_before(i + 1)) - subtree.child.entries_before;
       if (subtree.child.patch) {
         PagePin holder;
         compose_patches(old_.patch_of(directory, i, holder), {}, subtree.patch);
@@ -64,14 +64,14 @@ class TreeWriter {
           replaced_.push_back(last_patch);
         }
       }
-      if (!has_change_below(following.key)) {
+      if (!has_change_below(child_end)) {
         builder_.add_subtree(level - 1, std::move(subtree));
       } else if (level > 1) {
         replaced_.push_back(subtree.child.page.number);
-        rewrite_directory(*old_.load_child(directory, i), level - 1, subtree.entries,
-                          following.key);
+        rewrite_directory(*old_.load_child(directory, level, i), level - 1, subtree.entries,
+                          child_end);
       } else {
-        change_run(directory, i, std::move(subtree), following.key);
+        change_run(directory, i, std::move(subtree), child_end);
       }
     }
   }
@@ -86,7 +86,7 @@ class TreeWriter {
     // A lone entry may be so large that a page has no offset for anything after it.
     const bool rewrite = has_change_below(end) || composed.bytes().size() > kPatchBytes ||
                          2 * entries <= run.entries || run.entries == 1 || end == kAfterKeys;
-    const PagePin old_run = rewrite ? old_.load_child(directory, position)
+    const PagePin old_run = rewrite ? old_.load_child(directory, 1, position)
                                     : pages_.cache().find(page_id(shard_, run.child.cached_as));
     patched_.clear();
     if (old_run) {

@@ -34,6 +34,8 @@ class BulkWriter::CheckedStream final : public storage::ChangeStream {
     return true;
   }
 
+  bool is_bulk() const override { return owner_.sorter_.has_spilled(); }
+
  private:
   const BulkWriter& owner_;
   const std::unique_ptr<storage::SortedEntries> entries_;

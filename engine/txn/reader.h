@@ -47,7 +47,11 @@ class Source {
   /// The exact count of a range, for choosing a plan. It does not count as a read.
   std::uint64_t estimate(ShardId shard, std::string_view low = {},
                          std::string_view high = kAfterKeys) const {
-    return Slice{structure_.peek(shard), low, high}.count();
+    return peek(shard, low, high).count();
+  }
+  /// As `slice`, for estimates.
+  Slice peek(ShardId shard, std::string_view low, std::string_view high) const {
+    return {structure_.peek(shard), low, high};
   }
 
  private:

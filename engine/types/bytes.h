@@ -41,6 +41,12 @@ inline std::uint64_t head_of(std::string_view bytes) {
   return head;
 }
 
+/// The same for the second eight.
+inline std::uint64_t second_head_of(std::string_view bytes) {
+  const std::size_t end = std::min<std::size_t>(bytes.size(), 16);
+  return end > 8 ? __builtin_bswap64(load<std::uint64_t>(&bytes[end - 8])) << 8 * (16 - end) : 0;
+}
+
 /// Orders as `memcmp` does, without the call: most keys differ within a word or two.
 inline int compare_bytes(std::string_view left, std::string_view right) {
   const std::size_t shared = std::min(left.size(), right.size());

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <new>
 #include <utility>
 
 namespace ostraca {
@@ -28,6 +31,27 @@ class MemoryBlock {
  private:
   char* data_ = nullptr;
   std::size_t size_ = 0;
+};
+
+/// An array of a type for which all zero bytes is a value. The kernel supplies its memory as it is
+/// touched.
+template <class T>
+class ZeroedArray {
+ public:
+  explicit ZeroedArray(std::size_t size) : items_(static_cast<T*>(std::calloc(size, sizeof(T)))) {
+    if (!items_) {
+      throw std::bad_alloc();
+    }
+  }
+
+  T& operator[](std::size_t position) const { return items_.get()[position]; }
+
+ private:
+  struct Free {
+    void operator()(T* items) const { std::free(items); }
+  };
+
+  std::unique_ptr<T, Free> items_;
 };
 
 }  // namespace ostraca

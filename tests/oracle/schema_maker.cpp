@@ -156,7 +156,7 @@ Relation SchemaMaker::view(const Relation& table) {
 
 Index SchemaMaker::bitmap_index(const Relation& table) {
   Path columns = random_.shuffled(all_columns(table));
-  std::ranges::stable_partition(columns, [&](IndexColumn column) {
+  std::stable_partition(columns.begin(), columns.end(), [&](IndexColumn column) {
     return table.columns[column.position].domain.size <= kMostBitmapValues;
   });
   Index index = {.name = new_name("bitmap"), .columns = {columns.front()}, .bitmap = true};

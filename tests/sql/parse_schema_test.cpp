@@ -117,7 +117,7 @@ TEST_CASE("an index records which kind was asked for") {
   CHECK(kind("") == ast::IndexKind::Unspecified);
   CHECK(kind("GLOBAL") == ast::IndexKind::Global);
   CHECK(kind("BITMAP") == ast::IndexKind::Bitmap);
-  check_refused("CREATE UNIQUE BITMAP INDEX i ON t (a)", ErrorCode::Syntax, "BITMAP");
+  check_refused("CREATE UNIQUE BITMAP INDEX i ON t (a)", ErrorCode::Syntax, "cannot be UNIQUE");
 }
 
 TEST_CASE("a sharding index is a global one with hash columns") {

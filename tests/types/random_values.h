@@ -27,8 +27,9 @@ inline Int128 random_integer(std::mt19937_64& random, int bits) {
 }
 
 inline double random_double(std::mt19937_64& random) {
-  using Limits = std::numeric_limits<double>;
-  const std::array edges{0.0, Limits::denorm_min(), Limits::min(), 1.0, Limits::max()};
+  using DoubleLimits = std::numeric_limits<double>;
+  const std::array edges{0.0, DoubleLimits::denorm_min(), DoubleLimits::min(), 1.0,
+                         DoubleLimits::max()};
   const auto any = std::bit_cast<double>(random());
   const double number = std::isfinite(any) && random() % 2 == 0 ? any : edges[random() % 5];
   return random() % 2 == 0 ? number : -number;
