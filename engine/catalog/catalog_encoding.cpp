@@ -38,7 +38,8 @@ static void transfer(Archive& archive, Aggregate& aggregate) {
 namespace routing {
 
 static void transfer(Archive& archive, Placement& placement) {
-  archive(placement.method, placement.columns, placement.epoch_ms);
+  archive(placement.method, placement.columns, placement.epoch_ms, placement.period,
+          placement.first_slot);
 }
 
 }  // namespace routing
@@ -51,7 +52,7 @@ static void transfer(Archive& archive, Column& column) {
 
 static void transfer(Archive& archive, Index& index) {
   archive(index.name, index.id, index.kind, index.unique, index.building, index.columns,
-          index.include, index.placement);
+          index.include, index.placement, index.hashed_by_hand);
 }
 
 static void transfer(Archive& archive, View& view) {

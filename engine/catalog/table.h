@@ -35,6 +35,7 @@ struct Index {
   std::vector<Field> columns;
   std::vector<std::uint32_t> include;
   routing::Placement placement;  ///< The table's own for a LOCAL index.
+  bool hashed_by_hand = false;   ///< With USING HASH.
 };
 
 /// What makes a table a materialized view. Its columns are the groups, then each aggregate's

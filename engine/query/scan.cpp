@@ -91,7 +91,10 @@ void Scan::gather_slices() {
     }
     const std::size_t prefix = order_.merge == ScanOrder::Merge::All ? prefix_bytes(range) : 0;
     for (const ShardId shard : shards) {
-      slices_.push_back(source.slice(shard, range.low, range.high, prefix));
+      const txn::Slice slice = source.slice(shard, range.low, range.high, prefix);
+      if (!slice.partition.is_blank()) {
+        slices_.push_back(slice);
+      }
     }
     if (finishes_range) {
       ranges_ = ranges_.subspan(backward_ ? 0 : 1, ranges_.size() - 1);

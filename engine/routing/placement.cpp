@@ -26,12 +26,12 @@ Slot Placement::slot_of(const ValueView* row) const {
 }
 
 Slot Placement::slot_of(std::string_view shard_key) const {
-  if (method != Method::GeneLowBits) {
+  if (method == Method::Hash || method == Method::Gene) {
     return slot_of_key(shard_key);
   }
-  Arena unused;
-  const ValueView key = take_key_field(shard_key, {0, {Type::BigInt}}, unused);
-  return static_cast<Slot>(key.is_null() ? 0 : static_cast<std::uint64_t>(key.integer()) % kSlots);
+  const std::int64_t key = is_null_field(shard_key, false) ? 0 : decode_integer_key(shard_key);
+  const std::int64_t slot = method == Method::Periods ? raw(first_slot) + key / period : key;
+  return static_cast<Slot>(static_cast<std::uint64_t>(slot) % kSlots);
 }
 
 }  // namespace ostraca::routing

@@ -27,6 +27,7 @@ enum class Method : std::uint8_t {
   Hash,
   Gene,         ///< As Hash, and the generated key carries the slot.
   GeneLowBits,  ///< As Gene, but the slot is the shard key's low bits.
+  Periods,      ///< Ranges of one DATE or TIMESTAMP, all of one length, take the slots in turn.
 };
 
 /// How the rows or entries of one structure map to slots.
@@ -34,8 +35,10 @@ struct Placement {
   Method method = Method::Hash;
   std::vector<std::uint32_t> columns;
   std::int64_t epoch_ms = 0;  ///< Of gene IDs.
+  std::int64_t period = 0;    ///< In the units of the column.
+  Slot first_slot{};          ///< Of the period that starts 1970, and of NULL.
 
-  bool has_gene() const { return method != Method::Hash; }
+  bool has_gene() const { return method == Method::Gene || method == Method::GeneLowBits; }
   Slot slot_of(const ValueView* row) const;
   /// From the shard key, encoded ascending.
   Slot slot_of(std::string_view shard_key) const;

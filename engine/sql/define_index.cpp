@@ -38,6 +38,18 @@ std::vector<std::uint32_t> hashed_columns(const ast::CreateIndex& create, const 
   return require_columns(table, create.hash_columns);
 }
 
+// Hashing would deal neighbouring times out to all shards, and every page would merge them again.
+void place_times_by_year(Index& index) {
+  constexpr std::chrono::days kYear{365};
+  const Type type = index.columns.front().type.kind;
+  if (type == Type::Date || type == Type::Timestamp) {
+    index.placement.method = routing::Method::Periods;
+    index.placement.period =
+        type == Type::Date ? kYear.count() : Timestamp::duration(kYear).count();
+    index.placement.first_slot = routing::slot_of_key(index.name);
+  }
+}
+
 }  // namespace
 
 Index make_index(const ast::CreateIndex& create, const Table& table) {
@@ -59,6 +71,10 @@ Index make_index(const ast::CreateIndex& create, const Table& table) {
     index.placement = table.placement;
   } else {
     index.placement.columns = hashed_columns(create, table, columns);
+    index.hashed_by_hand = !create.hash_columns.empty();
+    if (!index.hashed_by_hand && !table.view) {
+      place_times_by_year(index);
+    }
   }
   return index;
 }

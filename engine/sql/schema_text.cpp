@@ -63,10 +63,7 @@ std::string definition_of(const Table& table) {
 
 std::string definition_of(const Table& table, const Index& index) {
   using catalog::IndexKind;
-  const bool has_own_hash =
-      index.kind == IndexKind::Global && !index.placement.columns.empty() &&
-      (table.view || index.placement.columns != std::vector{index.columns.front().column});
-  const std::string_view kind = has_own_hash                      ? "SHARDING GLOBAL"
+  const std::string_view kind = index.hashed_by_hand              ? "SHARDING GLOBAL"
                                 : index.kind == IndexKind::Global ? "GLOBAL"
                                 : index.kind == IndexKind::Local  ? "LOCAL"
                                                                   : "BITMAP";
@@ -80,7 +77,8 @@ std::string definition_of(const Table& table, const Index& index) {
   if (!index.include.empty()) {
     text += " INCLUDE " + list_columns(table, index.include);
   }
-  return has_own_hash ? text + " USING HASH " + list_columns(table, index.placement.columns) : text;
+  return index.hashed_by_hand ? text + " USING HASH " + list_columns(table, index.placement.columns)
+                              : text;
 }
 
 }  // namespace ostraca::sql

@@ -17,7 +17,7 @@ struct EntryView {
   const char* end() const { return value.data() + value.size(); }
 };
 
-inline EntryView unpack_entry(const char* at) {
+[[gnu::always_inline]] inline EntryView unpack_entry(const char* at) {
   const std::size_t key_size = take_varint(at);
   const std::size_t value_size = take_varint(at);
   return {{at, key_size}, {at + key_size, value_size}};

@@ -28,6 +28,8 @@ struct Partition {
   Tree tree;
   Work* work;
 
+  /// True only if it has no entries, and not always then.
+  bool is_blank() const { return tree.entries() == 0 && buffers[0].empty() && buffers[1].empty(); }
   bool get(std::string_view key, Found& found) const;
   std::uint64_t count() const;
 };

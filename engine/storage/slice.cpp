@@ -62,6 +62,7 @@ struct Window {
   Place pivot;
 
   std::uint64_t size() const { return high.position - low.position; }
+  bool is_split() const { return pivot.position > low.position && pivot.position < high.position; }
 
   void read_suffix(std::uint64_t position, std::string& suffix) const {
     ++slice->partition.work->entries_read;
@@ -123,6 +124,99 @@ std::int64_t locate_pivots(Windows& windows, std::string_view suffix) {
   return weight;
 }
 
+/// The count below a key grows with the key, and every live key is in some layer. So each round
+/// takes a pivot from one window, counts the entries below it in all of them, and cuts every window
+/// on the same side.
+class BoundarySearch {
+ public:
+  BoundarySearch(std::span<const Slice> slices, std::uint64_t total, std::uint64_t fewest,
+                 std::uint64_t most)
+      : fewest_(fewest),
+        most_(most),
+        target_(static_cast<double>(fewest + most) / 2),
+        above_(total) {
+    open_windows(slices, windows_);
+    for (const Window& window : windows_) {
+      weight_before_ += window.low.weight;
+    }
+  }
+
+  Boundary run(bool tight) {
+    for (Guess guess = interpolate(); guess.window->size() > 0;) {
+      Window& window = *guess.window;
+      const auto position = static_cast<std::uint64_t>(
+          std::clamp(guess.position, static_cast<double>(window.low.position),
+                     static_cast<double>(window.high.position - 1)));
+      window.read_suffix(position, pivot_.suffix);
+      if (found_ && pivot_.suffix == best_.suffix) {  // The same key, in another layer.
+        window.pass(position);
+        guess = interpolate();
+        continue;
+      }
+      pivot_.entries_below = locate_pivots(windows_, pivot_.suffix) - weight_before_;
+      if (!tight && pivot_.entries_below >= fewest_ && pivot_.entries_below <= most_) {
+        return std::move(pivot_);
+      }
+      const double miss = target_ - static_cast<double>(pivot_.entries_below);
+      // Where shards hold ranges, the pivot splits no other window, and its own can be counted off.
+      const bool counts_off =
+          !guess.counted && std::ranges::none_of(windows_, [&](const Window& other) {
+            return &other != &window && other.is_split();
+          });
+      cut(window, position);
+      guess = counts_off && window.size() > 0
+                  ? Guess{&window, static_cast<double>(position) + miss, true}
+                  : interpolate(std::abs(miss));
+    }
+    return std::move(best_);
+  }
+
+ private:
+  struct Guess {
+    Window* window;
+    double position;
+    bool counted = false;
+  };
+
+  // Hashed shards look alike, so this lands within a few rounds. If it stalls, it bisects.
+  Guess interpolate(double miss = 0) {
+    bisects_ = !bisects_ && miss >= last_miss_ / 2;
+    last_miss_ = miss > 0 ? miss : last_miss_;
+    Window& widest = *std::ranges::max_element(windows_, {}, &Window::size);
+    const auto below = static_cast<double>(best_.entries_below);
+    const double share =
+        bisects_ ? 0.5 : (target_ - below) / (static_cast<double>(above_) - below + 1);
+    return {&widest,
+            static_cast<double>(widest.low.position) + share * static_cast<double>(widest.size())};
+  }
+
+  void cut(Window& source, std::uint64_t position) {
+    const bool too_far = pivot_.entries_below > most_;
+    for (Window& window : windows_) {
+      (too_far ? window.high : window.low) = window.pivot;
+    }
+    if (too_far) {
+      above_ = pivot_.entries_below;
+    } else {
+      source.pass(position);
+      found_ = true;
+      std::swap(best_, pivot_);
+    }
+  }
+
+  const std::uint64_t fewest_;
+  const std::uint64_t most_;
+  const double target_;
+  Windows windows_;
+  std::int64_t weight_before_ = 0;
+  std::uint64_t above_;
+  Boundary best_;
+  bool found_ = false;
+  Boundary pivot_;
+  double last_miss_ = INFINITY;
+  bool bisects_ = false;
+};
+
 }  // namespace
 
 std::uint64_t Slice::count() const {
@@ -145,63 +239,9 @@ std::uint64_t count_all(std::span<const Slice> slices) {
   return total;
 }
 
-// The count below a key grows with the key, and every live key is in some layer. So each round
-// takes a pivot from the largest window, counts the entries below it in all of them, and cuts every
-// window on the same side. Hashed shards look alike, so interpolating lands within a few rounds.
 Boundary find_boundary(std::span<const Slice> slices, std::uint64_t total, std::uint64_t fewest,
                        std::uint64_t most, bool tight) {
-  Windows windows;
-  open_windows(slices, windows);
-  std::int64_t weight_before = 0;
-  for (const Window& window : windows) {
-    weight_before += window.low.weight;
-  }
-  const double target = (static_cast<double>(fewest) + static_cast<double>(most)) / 2;
-  Boundary best;
-  Boundary pivot;
-  bool found = false;
-  std::uint64_t above = total;
-  double last_miss = INFINITY;
-  bool bisect = false;
-  while (true) {
-    Window& widest = *std::ranges::max_element(windows, {}, &Window::size);
-    if (widest.size() == 0) {
-      return best;
-    }
-    const auto below = static_cast<double>(best.entries_below);
-    const double share =
-        bisect ? 0.5 : std::max(target - below, 0.0) / (static_cast<double>(above) - below + 1);
-    const auto step =
-        static_cast<std::uint64_t>(std::min(share, 1.0) * static_cast<double>(widest.size()));
-    const std::uint64_t position = widest.low.position + std::min(step, widest.size() - 1);
-    widest.read_suffix(position, pivot.suffix);
-    if (found && pivot.suffix == best.suffix) {  // The same key, in another layer.
-      widest.pass(position);
-      continue;
-    }
-
-    pivot.entries_below = locate_pivots(windows, pivot.suffix) - weight_before;
-    if (!tight && pivot.entries_below >= fewest && pivot.entries_below <= most) {
-      return pivot;
-    }
-    const double miss = std::abs(static_cast<double>(pivot.entries_below) - target);
-    bisect = !bisect && miss >= last_miss / 2;
-    last_miss = miss;
-
-    if (pivot.entries_below > most) {
-      above = pivot.entries_below;
-      for (Window& window : windows) {
-        window.high = window.pivot;
-      }
-      continue;
-    }
-    for (Window& window : windows) {
-      window.low = window.pivot;
-    }
-    widest.pass(position);
-    found = true;
-    std::swap(best, pivot);
-  }
+  return BoundarySearch(slices, total, fewest, most).run(tight);
 }
 
 }  // namespace ostraca::storage
