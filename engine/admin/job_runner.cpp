@@ -8,10 +8,9 @@ namespace ostraca::admin {
 txn::Work JobRunner::run_steps(StructureId target, const query::Monitor& monitor) {
   txn::Work work;
   for (BuildProgress progress; !progress.has_all_rows;) {
-    txn::run_transaction(coordinator_, [&](txn::Transaction& step) {
-      progress = advance_build(step, target);
-      query::add(work, step.work());
-    });
+    query::add(work, txn::run_transaction(coordinator_, [&](txn::Transaction& step) {
+                 progress = advance_build(step, target);
+               }));
     monitor.report(progress.task, progress.rows_done, progress.rows_total);
   }
   txn::run_transaction(

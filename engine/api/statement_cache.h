@@ -18,12 +18,8 @@ class StatementCache {
   std::shared_ptr<Pool> find(std::string_view sql);
 
  private:
-  struct Hash {
-    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name.
-    std::size_t operator()(std::string_view text) const { return hash_bytes(text); }
-  };
   using Pools =
-      boost::unordered_flat_map<std::string, std::shared_ptr<Pool>, Hash, std::equal_to<>>;
+      boost::unordered_flat_map<std::string, std::shared_ptr<Pool>, BytesHash, std::equal_to<>>;
 
   /// When `recent` is full it becomes `older`, so what is in use survives and the rest goes.
   struct alignas(storage::kCacheLineBytes) Stripe {

@@ -35,17 +35,12 @@ class GroupTable {
  private:
   static constexpr std::size_t kNoTotals = SIZE_MAX;
 
-  struct Hash {
-    using is_avalanching = void;  // NOLINT(readability-identifier-naming): Boost's name.
-    std::size_t operator()(std::string_view key) const { return hash_bytes(key); }
-  };
-
   Accumulator* find_group();
   void remember(std::size_t totals);
 
   const Context& context_;
   const Grouping& grouping_;
-  boost::unordered_flat_map<std::string_view, std::size_t, Hash> positions_;
+  boost::unordered_flat_map<std::string_view, std::size_t, BytesHash> positions_;
   std::vector<Accumulator> accumulators_;
   Arena keys_;
   Arena scratch_;

@@ -183,13 +183,7 @@ class Commands {
   using Edit = std::function<std::optional<StructureId>(Catalog&)>;
 
   void with_gate(const std::function<void(txn::Transaction&)>& body) {
-    session_.write(
-        [&](txn::Transaction& transaction) {
-          transaction.work() = {};
-          body(transaction);
-          query::add(work_, transaction.work());
-        },
-        true);
+    query::add(work_, session_.write(body, true));
   }
 
   template <class Create>

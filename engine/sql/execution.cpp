@@ -91,14 +91,9 @@ void Execution::write(const Session& session, std::span<const ValueView> argumen
   };
   // Two pointers fit in a std::function without an allocation.
   const Call call{session, arguments};
-  session.write([this, &call](txn::Transaction& transaction) {
+  work_ = session.write([this, &call](txn::Transaction& transaction) {
     start_program(Viewpoint(transaction), call.session, call.arguments);
-    transaction.work() = {};
     outcome_ = running_->apply(transaction);
-    if (!call.session.in_transaction()) {
-      transaction.settle();
-    }
-    work_ = transaction.work();
   });
   finish();
 }

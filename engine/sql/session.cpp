@@ -98,18 +98,19 @@ void Session::check_outside_transact() const {
   }
 }
 
-void Session::write(const std::function<void(txn::Transaction&)>& body, bool take_gate) const {
+txn::Work Session::write(const std::function<void(txn::Transaction&)>& body, bool take_gate) const {
   check_may_write();
   if (transaction_ == nullptr) {
-    txn::run_transaction(engine_->coordinator, body, take_gate);
-    return;
+    return txn::run_transaction(engine_->coordinator, body, take_gate);
   }
   if (take_gate) {
     transaction_->take_gate();
   }
   const txn::Transaction::Savepoint start = transaction_->savepoint();
   try {
+    transaction_->work() = {};
     body(*transaction_);
+    return transaction_->work();
   } catch (...) {
     transaction_->roll_back_to(start);
     throw;

@@ -74,8 +74,8 @@ class Session {
   Viewpoint viewpoint() const;
 
   /// Runs `body` wholly or not at all: in the open transaction, or else in one of its own, again
-  /// after a conflict. With `take_gate`, other writers wait.
-  void write(const std::function<void(txn::Transaction&)>& body, bool take_gate = false) const;
+  /// after a conflict. With `take_gate`, other writers wait. Returns what the writing cost.
+  txn::Work write(const std::function<void(txn::Transaction&)>& body, bool take_gate = false) const;
   void check_may_write() const;
   void check_outside_transact() const;
 

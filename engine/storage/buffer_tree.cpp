@@ -13,12 +13,10 @@ const BufferTree& child_of(const BufferNode* node, std::size_t position) {
 
 std::size_t BufferNode::position_for(std::string_view key, std::uint64_t head) const {
   const std::size_t skipped = level > 0 ? 1 : 0;
-  // Counting has no branch to mispredict, and loads all its cache lines at once.
-  std::size_t low = skipped;
-  std::size_t high = skipped;
-  for (std::size_t i = skipped; i < count; ++i) {
-    low += heads[i] < head ? 1 : 0;
-    high += heads[i] <= head ? 1 : 0;
+  std::size_t low = skipped + count_below(heads.data() + skipped, count - skipped, head);
+  std::size_t high = low;
+  while (high < count && heads[high] == head) {
+    ++high;
   }
   while (low < high) {
     const std::size_t middle = (low + high) / 2;

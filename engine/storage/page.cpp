@@ -4,21 +4,6 @@
 #include <new>
 
 namespace ostraca::storage {
-namespace {
-
-/// The number of ascending words below `bound`. It has no branch to mispredict.
-std::size_t count_below(const std::uint64_t* words, std::size_t size, std::uint64_t bound) {
-  if (size == 0) {
-    return 0;
-  }
-  const std::uint64_t* base = words;
-  for (; size > 1; size -= size / 2) {
-    base += (size / 2) * static_cast<std::size_t>(base[size / 2 - 1] < bound);
-  }
-  return static_cast<std::size_t>(base - words) + (*base < bound ? 1 : 0);
-}
-
-}  // namespace
 
 // Slots that `prefetch` loads whole need no guide.
 std::size_t Page::Shape::guide_words() const {

@@ -119,18 +119,22 @@ class Sorter::Merger final : public SortedEntries {
 };
 
 void Sorter::add(std::string_view key, std::string_view value, std::size_t lane) {
-  if (lane >= lanes_.size()) {
-    lanes_.resize(lane + 1);
+  Batch& batch = *filling_;
+  if (lane >= batch.lanes.size()) {
+    batch.lanes.resize(lane + 1);
   }
-  std::vector<Item>& items = lanes_[lane].items;
+  std::vector<Item>& items = batch.lanes[lane];
+  if (items.empty()) {
+    used_lanes_.resize(std::max(used_lanes_.size(), lane + 1));
+    used_lanes_[lane] = true;
+  }
   const std::size_t capacity = items.capacity();
-  items.push_back(
-      {head_of(key), second_head_of(key), Change::create(arena_, ChangeKind::Insert, key, value)});
-  item_bytes_ += (items.capacity() - capacity) * sizeof(Item);
-  const std::size_t bytes = arena_.bytes_used() + item_bytes_;
-  charge_.set(bytes);
-  if (bytes > limit_bytes_) {
-    spill();
+  items.push_back({head_of(key), second_head_of(key),
+                   Change::create(batch.arena, ChangeKind::Insert, key, value)});
+  batch.item_bytes += (items.capacity() - capacity) * sizeof(Item);
+  charge_.set(std::max(charge_.bytes(), batch.bytes() + other_batch_bytes_));
+  if (batch.bytes() > limit_bytes_ / 2) {
+    begin_spill();
   }
 }
 
@@ -146,32 +150,56 @@ void Sorter::sort(std::vector<Item>& items) {
 
 std::unique_ptr<SortedEntries> Sorter::read(std::size_t lane) {
   static const std::vector<Item> none;
-  if (!has_entries(lane)) {
-    return std::make_unique<ItemReader>(none);
+  if (has_spilled()) {
+    std::shared_future(spill_).get();  // Each thread waits on a copy of its own.
   }
-  sort(lanes_[lane].items);
-  auto in_memory = std::make_unique<ItemReader>(lanes_[lane].items);
-  if (lanes_[lane].runs.empty()) {
+  std::unique_ptr<SortedEntries> in_memory = std::make_unique<ItemReader>(none);
+  if (lane < filling_->lanes.size()) {
+    sort(filling_->lanes[lane]);
+    in_memory = std::make_unique<ItemReader>(filling_->lanes[lane]);
+  }
+  if (lane >= runs_.size() || runs_[lane].empty()) {
     return in_memory;
   }
-  return std::make_unique<Merger>(*file_, lanes_[lane].runs, std::move(in_memory));
+  return std::make_unique<Merger>(*file_, runs_[lane], std::move(in_memory));
 }
 
-void Sorter::spill() {
+void Sorter::begin_spill() {
+  if (has_spilled()) {
+    spill_.get();
+  }
+  Batch& full = *filling_;
+  other_batch_bytes_ = full.bytes();
+  spill_ = std::async(std::launch::async, [this, &full] { spill(full); });
+  filling_ = &batches_[filling_ == batches_.data() ? 1 : 0];
+}
+
+void Sorter::spill(Batch& batch) {
   if (!file_) {
     file_ = space_.system.open(space_.folder, OpenMode::Scratch);
   }
-  parallel_for(lanes_.size(), core_count(), [this](std::size_t lane) { sort(lanes_[lane].items); });
-  for (Lane& lane : lanes_) {
-    if (!lane.items.empty()) {
-      ItemReader items(lane.items);
-      lane.runs.push_back(write_run(items, 0));
-      std::vector<Item>().swap(lane.items);
-      merge_surplus_runs(lane.runs);
+  runs_.resize(std::max(runs_.size(), batch.lanes.size()));
+  // One core is the caller's.
+  parallel_for(batch.lanes.size(), core_count() - 1,
+               [&](std::size_t lane) { sort(batch.lanes[lane]); });
+  batch.item_bytes = 0;
+  for (std::size_t lane = 0; lane < batch.lanes.size(); ++lane) {
+    std::vector<Item>& items = batch.lanes[lane];
+    if (!items.empty()) {
+      ItemReader reader(items);
+      runs_[lane].push_back(write_run(reader, 0));
+      merge_surplus_runs(runs_[lane]);
     }
+    // The next batch is likely to be as this one, and growing would waste half of the room.
+    const std::size_t room = items.size() + items.size() / 8;
+    if (items.capacity() > room + room / 4) {
+      items = std::vector<Item>();
+      items.reserve(room);
+    }
+    items.clear();
+    batch.item_bytes += items.capacity() * sizeof(Item);
   }
-  arena_.reset();
-  item_bytes_ = 0;
+  batch.arena.reset_keeping_memory();
 }
 
 // Reading holds a block for each run, so their number is kept in proportion to the limit.

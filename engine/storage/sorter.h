@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,8 +29,10 @@ class SortedEntries {
   virtual bool next(EntryView& entry) = 0;
 };
 
-/// Sorts entries by key within a limit of memory, spilling sorted runs to a scratch file. Lanes are
-/// separate sorts that share the limit and the file. Equal keys come out in any order.
+/// Sorts entries by key within a limit of memory, spilling sorted runs to a scratch file. Another
+/// thread spills one half of the memory while the caller fills the other.
+///
+/// Lanes are separate sorts that share the limit and the file. Equal keys come out in any order.
 class Sorter {
  public:
   Sorter(SpillSpace space, std::size_t limit_bytes)
@@ -36,10 +40,9 @@ class Sorter {
 
   void add(std::string_view key, std::string_view value, std::size_t lane = 0);
 
-  bool has_spilled() const { return file_ != nullptr; }
-  std::size_t lane_count() const { return lanes_.size(); }
+  bool has_spilled() const { return spill_.valid(); }
   bool has_entries(std::size_t lane) const {
-    return lane < lanes_.size() && (!lanes_[lane].items.empty() || !lanes_[lane].runs.empty());
+    return lane < used_lanes_.size() && used_lanes_[lane];
   }
 
   /// Once for each lane, after the last `add`. Different threads may read different lanes.
@@ -59,27 +62,36 @@ class Sorter {
     std::uint64_t end;
     unsigned merges;  ///< How often its entries have been merged already.
   };
-  struct Lane {
-    std::vector<Item> items;
-    std::vector<SpilledRun> runs;
+  struct Batch {
+    Arena arena;
+    std::vector<std::vector<Item>> lanes;
+    std::size_t item_bytes = 0;
+
+    std::size_t bytes() const { return arena.bytes_used() + item_bytes; }
   };
   class ItemReader;
   class RunReader;
   class Merger;
 
   static void sort(std::vector<Item>& items);
-  void spill();
+  void begin_spill();
+  void spill(Batch& batch);
   SpilledRun write_run(SortedEntries& entries, unsigned merges);
   void merge_surplus_runs(std::vector<SpilledRun>& runs);
 
   SpillSpace space_;
   std::size_t limit_bytes_;
   Charge charge_;
-  Arena arena_;
-  std::size_t item_bytes_ = 0;
-  std::vector<Lane> lanes_;
+  std::vector<bool> used_lanes_;
+  std::array<Batch, 2> batches_;
+  Batch* filling_ = batches_.data();
+  std::size_t other_batch_bytes_ = 0;
+
+  // These belong to the spill while it runs.
+  std::vector<std::vector<SpilledRun>> runs_;  ///< By lane.
   std::unique_ptr<File> file_;
   std::uint64_t file_bytes_ = 0;
+  std::shared_future<void> spill_;  ///< Last, since destroying it waits for the spill.
 };
 
 }  // namespace ostraca::storage

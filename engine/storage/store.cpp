@@ -16,12 +16,12 @@ VersionPtr Store::snapshot() {
 }
 
 VersionPtr Store::latest() {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = lock_spinning(mutex_);
   return versions_.latest();
 }
 
 CommitNumber Store::oldest_commit_in_use() {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = lock_spinning(mutex_);
   return versions_.oldest_commit();
 }
 
@@ -58,7 +58,7 @@ double Store::buffer_fill() const {
 void Store::pace() {
   using std::chrono::microseconds;
   constexpr double kPauseMicrosPerBuffer = 20'000;
-  std::unique_lock lock(mutex_);
+  std::unique_lock lock = lock_spinning(mutex_);
   if (versions_.latest()->frozen) {
     if (const double ahead = buffer_fill() - (1 + generations_->progress()) / 2; ahead > 0) {
       buffer_swapped_.wait_for(
@@ -77,7 +77,7 @@ void Store::pace() {
 CommitNumber Store::append(std::span<const PlacedChange> changes, std::string_view encoded,
                            std::shared_ptr<const Metadata> metadata) {
   create_if_new();
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = lock_spinning(mutex_);
   require_writable();
   Version next = *versions_.latest();
   next.commit = successor(next.commit);
@@ -117,20 +117,37 @@ CommitNumber Store::append(std::span<const PlacedChange> changes, std::string_vi
   return record.commit;
 }
 
+// Each caller sleeps at most once, and wakes without taking a lock.
 void Store::make_durable(CommitNumber commit) {
-  constexpr std::size_t kKeptQueueBytes = 1 << 20;
-  std::unique_lock lock(mutex_);
   while (durable_ < commit) {
-    if (sync_running_) {
-      synced_.wait(lock);
-      continue;
+    std::unique_lock lock = lock_spinning(mutex_);
+    if (durable_ >= commit) {
+      return;
     }
-    if (failure_) {
+    std::shared_future<void> joined = commit <= last_sync_.through ? last_sync_.done : next_sync_;
+    if (joined.valid()) {
+      lock.unlock();
+      joined.wait();
+    } else if (failure_) {
       fail(ErrorCode::Io, "the outcome of the commit is unknown, because {}", failure_->what());
+    } else {
+      lead_sync(lock);
     }
-    // This caller syncs for all that have queued up.
-    sync_running_ = true;
-    VersionPtr group = versions_.latest();
+  }
+}
+
+void Store::lead_sync(std::unique_lock<std::mutex>& lock) {
+  constexpr std::size_t kKeptQueueBytes = 1 << 20;
+  std::promise<void> done;
+  next_sync_ = done.get_future();
+  if (const std::shared_future<void> earlier = last_sync_.done; earlier.valid()) {
+    lock.unlock();
+    earlier.wait();
+    lock = lock_spinning(mutex_);
+  }
+  VersionPtr group = versions_.latest();
+  last_sync_ = {group->commit, std::exchange(next_sync_, {})};
+  if (!failure_) {
     std::swap(syncing_, unsynced_);
     lock.unlock();
     std::optional<Error> error;
@@ -143,18 +160,19 @@ void Store::make_durable(CommitNumber commit) {
     if (syncing_.capacity() > kKeptQueueBytes) {
       syncing_.shrink_to_fit();
     }
-    lock.lock();
-    sync_running_ = false;
+    lock = lock_spinning(mutex_);
     if (error) {
       failure_ = error;
       buffer_swapped_.notify_all();
     } else {
-      durable_ = group->commit;
       // A checkpoint may have given the same commit a newer version meanwhile.
-      versions_.publish(versions_.latest()->commit == durable_ ? versions_.latest() : group);
+      versions_.publish(versions_.latest()->commit == group->commit ? versions_.latest() : group);
+      durable_ = group->commit;
     }
-    synced_.notify_all();
   }
+  last_sync_ = {};
+  lock.unlock();
+  done.set_value();
 }
 
 void Store::catch_up() {

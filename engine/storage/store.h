@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <functional>
+#include <future>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -71,6 +72,14 @@ class Store {
   /// Below this, a buffer slows neither reads nor recovery, so no thread is started for it.
   static constexpr std::size_t kNoticeableBufferBytes = 256 << 10;
 
+  /// One write of the log, which the first commit that needs it makes for all that join it.
+  struct Sync {
+    CommitNumber through{};
+    std::shared_future<void> done;
+  };
+
+  void lead_sync(std::unique_lock<std::mutex>& lock);
+
   // store_open.cpp
   std::optional<Manifest> lock_and_read();
   void recover(Version& version, const MetadataDecoder& decode);
@@ -112,15 +121,15 @@ class Store {
   SegmentNumber first_segment_ = 1;
 
   std::mutex mutex_;
-  std::condition_variable synced_;
   std::condition_variable buffer_swapped_;
   std::condition_variable work_to_do_;
   VersionChain versions_;
-  CommitNumber durable_{};
+  std::atomic<CommitNumber> durable_{};
   std::string unsynced_;  ///< The records that the next sync takes.
   std::string syncing_;
-  bool sync_running_ = false;
-  std::size_t logged_bytes_ = 0;  ///< Since the active buffer began.
+  Sync last_sync_;
+  std::shared_future<void> next_sync_;  ///< Valid from when it has a leader until it begins.
+  std::size_t logged_bytes_ = 0;        ///< Since the active buffer began.
   std::optional<Error> failure_;
   std::atomic<bool> closed_ = false;
   std::thread background_;

@@ -10,6 +10,20 @@ std::size_t core_count() {
   return cores;
 }
 
+std::unique_lock<std::mutex> lock_spinning(std::mutex& mutex) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::microseconds kLongestSpin{30};
+  std::unique_lock lock(mutex, std::try_to_lock);
+  if (!lock && core_count() > 1) {
+    for (const auto end = Clock::now() + kLongestSpin; Clock::now() < end && !lock.try_lock();) {
+    }
+  }
+  if (!lock) {
+    lock.lock();
+  }
+  return lock;
+}
+
 void parallel_for(std::size_t count, std::size_t threads,
                   const std::function<void(std::size_t)>& task) {
   std::atomic<std::size_t> next = 0;

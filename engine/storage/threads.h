@@ -38,6 +38,9 @@ class SpinLock {
   std::atomic<bool> held_ = false;
 };
 
+/// For a lock that is held for microseconds, which is less than going to sleep and waking take.
+std::unique_lock<std::mutex> lock_spinning(std::mutex& mutex);
+
 std::size_t core_count();
 
 /// Calls `task(i)` for each i below `count` on up to `threads` threads, the caller's among them.

@@ -11,15 +11,16 @@ constexpr char kBitmapPart = 'b';
 constexpr char kTogglesPart = 't';
 
 using Toggle = std::uint16_t;
+using Toggles = boost::container::small_vector<std::uint32_t, 2 * kMostToggles>;
 
-void append_toggles(std::string_view packed, std::vector<std::uint32_t>& numbers) {
+void append_toggles(std::string_view packed, Toggles& numbers) {
   for (std::size_t at = 0; at < packed.size(); at += sizeof(Toggle)) {
     numbers.push_back(load<Toggle>(&packed[at]));
   }
 }
 
 // Sorts, and drops the pairs that cancel.
-void reduce_toggles(std::vector<std::uint32_t>& numbers) {
+void reduce_toggles(Toggles& numbers) {
   if (!std::ranges::is_sorted(numbers)) {
     std::ranges::sort(numbers);
   }
@@ -63,9 +64,8 @@ class BitmapMaintainer final : public Maintainer,
 
   void resolve(std::span<const txn::Change* const> deltas, txn::Writer& writer) const override {
     const txn::Source entries = writer.source(index_.id);
-    std::vector<std::uint32_t> toggles;
+    Toggles toggles;
     std::string key;
-    std::string packed;
     for (std::size_t i = 0; i < deltas.size();) {
       std::string_view chunk = deltas[i]->key();
       key.assign(chunk).push_back(kTogglesPart);
@@ -81,16 +81,16 @@ class BitmapMaintainer final : public Maintainer,
       reduce_toggles(toggles);
 
       const bool fold = toggles.size() > kMostToggles;
-      packed.clear();
-      for (std::size_t k = 0; !fold && k < toggles.size(); ++k) {
-        packed.append(bytes_of(static_cast<Toggle>(toggles[k])));
-      }
-      writer.put_or_erase(partition, had_toggles, key, packed);
+      std::array<Toggle, kMostToggles> packed;
+      const std::size_t listed = fold ? 0 : toggles.size();
+      std::copy_n(toggles.begin(), listed, packed.begin());
+      writer.put_or_erase(partition, had_toggles, key,
+                          bytes_of(packed).substr(0, listed * sizeof(Toggle)));
       if (fold) {
         key.back() = kBitmapPart;
         const bool had_bitmap = entries.get(partition.shard, key, found);
         Bitmap bitmap = had_bitmap ? Bitmap::decode(found.value) : Bitmap();
-        bitmap.toggle(Bitmap(toggles));
+        bitmap.toggle(Bitmap({toggles.data(), toggles.size()}));
         writer.put_or_erase(partition, had_bitmap, key, bitmap.empty() ? "" : bitmap.encode());
       }
     }
@@ -126,10 +126,9 @@ Bitmap ValueChunks::read(std::uint64_t chunk) {
     if (entry.key.back() == kBitmapPart) {
       bitmap = Bitmap::decode(entry.value);
     } else {
-      std::vector<std::uint32_t> toggles;
-      toggles.reserve(kMostToggles);
+      Toggles toggles;
       append_toggles(entry.value, toggles);
-      bitmap.toggle(Bitmap(toggles));
+      bitmap.toggle(Bitmap({toggles.data(), toggles.size()}));
     }
   }
   return bitmap;

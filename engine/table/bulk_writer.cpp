@@ -6,7 +6,7 @@ namespace ostraca::table {
 namespace {
 
 // Deltas are resolved while they are still in the processor's cache.
-constexpr std::size_t kRowsPerSettlement = 1 << 15;
+constexpr std::size_t kRowsPerSettlement = 1 << 16;
 // The values of all unique indexes, which may be on any shard. Each partition has a lane after it.
 constexpr std::size_t kClaimsLane = 0;
 

@@ -52,11 +52,11 @@ class ViewMaintainer final : public Maintainer,
   std::shared_ptr<const Resolver> share() const override { return shared_from_this(); }
 
   void resolve(Deltas deltas, txn::Writer& writer) const override {
-    std::vector<txn::Lookup> groups;
-    std::vector<Deltas> deltas_of;
+    constexpr std::size_t kGroupsPerBatch = 128;
+    boost::container::static_vector<txn::Lookup, kGroupsPerBatch> groups;
+    boost::container::static_vector<Deltas, kGroupsPerBatch> deltas_of;
     GroupUpdate update(*this, writer);
     while (!deltas.empty()) {
-      constexpr std::size_t kGroupsPerBatch = 128;
       groups.clear();
       deltas_of.clear();
       while (!deltas.empty() && groups.size() < kGroupsPerBatch) {
@@ -67,7 +67,7 @@ class ViewMaintainer final : public Maintainer,
         deltas_of.emplace_back(deltas.begin(), end);
         deltas = {end, deltas.end()};
       }
-      writer.source(table_.id).get_all(groups);
+      writer.source(table_.id).get_all({groups.data(), groups.size()});
       for (std::size_t i = 0; i < groups.size(); ++i) {
         update.run(groups[i], deltas_of[i]);
       }
@@ -197,11 +197,11 @@ class ViewMaintainer final : public Maintainer,
     txn::Writer& writer_;
     Arena arena_;
     RowWriter::Buffers scratch_;
-    std::vector<ValueView> before_;
-    std::vector<ValueView> after_;
-    std::vector<ValueView> arguments_;
-    std::vector<Accumulator> accumulators_;
-    std::vector<std::map<std::string, Touched>> touched_;
+    boost::container::small_vector<ValueView, 12> before_;
+    boost::container::small_vector<ValueView, 12> after_;
+    boost::container::small_vector<ValueView, 4> arguments_;
+    boost::container::small_vector<Accumulator, 4> accumulators_;
+    boost::container::small_vector<std::map<std::string, Touched>, 4> touched_;
   };
 
   void collect_inputs(const Expr& expr) {

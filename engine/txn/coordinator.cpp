@@ -71,7 +71,7 @@ void Coordinator::check_reads(const storage::Version& snapshot, const storage::V
 CommitNumber Coordinator::commit(Workspace& workspace, ReadSet& reads,
                                  std::shared_ptr<const storage::Metadata> metadata,
                                  bool holds_gate) {
-  std::unique_lock lock(mutex_);
+  std::unique_lock lock = storage::lock_spinning(mutex_);
   if (!holds_gate) {
     wait_for_gate(lock);
   }

@@ -14,10 +14,15 @@ namespace {
 constexpr std::size_t kMostKeys = 1 << 18;
 constexpr std::size_t kMostRanges = 1 << 15;
 
+std::uint64_t bit_of(StructureId structure) {
+  return std::uint64_t{1} << raw(structure) % 64;
+}
+
 }  // namespace
 
 void ReadSet::add_key(StructureId structure, std::string_view key) {
   if (!everything_) {
+    structures_ |= bit_of(structure);
     key_hashes_.push_back(hash_bytes(key, raw(structure)));
     make_room();
   }
@@ -27,6 +32,7 @@ void ReadSet::add_range(StructureId structure, std::string_view low, std::string
   const bool repeated = !ranges_.empty() && ranges_.back().structure == structure &&
                         ranges_.back().low == low && ranges_.back().high == high;
   if (!everything_ && !repeated) {
+    structures_ |= bit_of(structure);
     ranges_.push_back({structure, std::string(low), std::string(high)});
     make_room();
   }
@@ -71,7 +77,8 @@ bool ReadSet::overlaps(std::string_view changes) {
   bool found = everything_;
   storage::CommitRecord::for_each_change(
       changes, [&](PartitionId partition, auto /*kind*/, std::string_view key, auto /*value*/) {
-        found = found || contains(partition.structure, key);
+        found = found || ((structures_ & bit_of(partition.structure)) != 0 &&
+                          contains(partition.structure, key));
       });
   return found;
 }

@@ -36,6 +36,7 @@ class ReadSet {
   void sort();
   bool contains(StructureId structure, std::string_view key) const;
 
+  std::uint64_t structures_ = 0;  ///< A filter: most changes are to structures that were not read.
   std::vector<std::uint64_t> key_hashes_;
   std::vector<Range> ranges_;
   bool sorted_ = true;

@@ -127,14 +127,14 @@ void Transaction::commit() {
   store().make_durable(commit);
 }
 
-void run_transaction(Coordinator& coordinator, const std::function<void(Transaction&)>& body,
+Work run_transaction(Coordinator& coordinator, const std::function<void(Transaction&)>& body,
                      bool take_gate) {
   for (int attempt = take_gate ? kAttemptsBeforeGate : 0;; ++attempt) {
     try {
       Transaction transaction(coordinator, attempt == kAttemptsBeforeGate);
       body(transaction);
       transaction.commit();
-      return;
+      return transaction.work();
     } catch (const Error& error) {
       if (!error.retryable() || attempt == kAttemptsBeforeGate) {
         throw;

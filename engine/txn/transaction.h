@@ -85,8 +85,8 @@ class Transaction {
 };
 
 /// Runs `body` in a transaction and commits it, again after each conflict. After a few it holds the
-/// writers' gate, so it always finishes.
-void run_transaction(Coordinator& coordinator, const std::function<void(Transaction&)>& body,
+/// writers' gate, so it always finishes. Returns the `work` of the last attempt.
+Work run_transaction(Coordinator& coordinator, const std::function<void(Transaction&)>& body,
                      bool take_gate = false);
 
 }  // namespace ostraca::txn

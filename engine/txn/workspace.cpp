@@ -1,12 +1,51 @@
 #include "txn/workspace.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "types/hash.h"
 
 namespace ostraca::txn {
 namespace {
 
 // The shared buffer stamps its nodes with commit numbers, which stay below this.
 constexpr std::uint64_t kFirstPrivateStamp = std::uint64_t{1} << 63;
+
+using Deltas = boost::container::small_vector<const Change*, 8>;
+
+// Equal keys keep their order. Most keys repeat, so only the distinct ones are sorted.
+void sort_by_key(Deltas& deltas) {
+  struct Group {
+    std::uint64_t head;
+    std::string_view key;
+    std::uint32_t number;
+  };
+  boost::unordered_flat_map<std::string_view, std::uint32_t, BytesHash> numbers;
+  numbers.reserve(std::min<std::size_t>(deltas.size(), 128));
+  std::vector<Group> groups;
+  std::vector<std::uint32_t> places;  // For each group its size, then its next place.
+  std::vector<std::pair<const Change*, std::uint32_t>> numbered;
+  numbered.reserve(deltas.size());
+  for (const Change* delta : deltas) {
+    const auto [found, is_new] = numbers.try_emplace(delta->key(), groups.size());
+    if (is_new) {
+      groups.push_back({head_of(delta->key()), delta->key(), found->second});
+      places.push_back(0);
+    }
+    ++places[found->second];
+    numbered.emplace_back(delta, found->second);
+  }
+  std::ranges::sort(groups, [](const Group& left, const Group& right) {
+    return left.head != right.head ? left.head < right.head : left.key < right.key;
+  });
+  std::uint32_t start = 0;
+  for (const Group& group : groups) {
+    start += std::exchange(places[group.number], start);
+  }
+  for (const auto& [delta, number] : numbered) {
+    deltas[places[number]++] = delta;
+  }
+}
 
 }  // namespace
 
@@ -25,13 +64,8 @@ Workspace::Pending* Workspace::find(StructureId id) {
 }
 
 Workspace::Pending& Workspace::pending(StructureId id) {
-  constexpr std::size_t kUsualStructures = 16;
   Pending* found = find(id);
-  if (found != nullptr) {
-    return *found;
-  }
-  structures_.reserve(kUsualStructures);
-  return structures_.emplace_back(Pending{id});
+  return found != nullptr ? *found : structures_.emplace_back(id);
 }
 
 Source Workspace::source(StructureId id) {
@@ -121,27 +155,17 @@ void Workspace::settle() {
 bool Workspace::settle(std::size_t index) {
   Pending& structure = structures_[index];
   const auto unsettled =
-      std::span(structure.deltas)
+      std::span(structure.deltas.data(), structure.deltas.size())
           .subspan(std::exchange(structure.deltas_settled, structure.deltas.size()));
   if (unsettled.empty()) {
     return false;
   }
-  struct Sortable {
-    std::uint64_t head;
-    const Change* delta;
-  };
-  std::vector<Sortable> order;
-  order.reserve(unsettled.size());
-  for (const Item& item : unsettled) {
-    order.push_back({head_of(item.change->key()), item.change});
+  Deltas deltas(unsettled.size());
+  std::ranges::transform(unsettled, deltas.begin(), &Item::change);
+  if (deltas.size() > 1) {
+    sort_by_key(deltas);
   }
-  std::ranges::stable_sort(order, [](const Sortable& left, const Sortable& right) {
-    return left.head != right.head ? left.head < right.head
-                                   : compare_bytes(left.delta->key(), right.delta->key()) < 0;
-  });
-  std::vector<const Change*> deltas(order.size());
-  std::ranges::transform(order, deltas.begin(), &Sortable::delta);
-  structure.resolver->resolve(deltas, *this);
+  structure.resolver->resolve({deltas.data(), deltas.size()}, *this);
   return true;
 }
 
@@ -156,8 +180,10 @@ void Workspace::rebase(storage::VersionPtr base) {
 void Workspace::start_over() {
   fork_ = nullptr;
   for (Pending& structure : structures_) {
-    std::erase_if(structure.writes, [](const Item& item) { return item.resolved; });
-    std::erase_if(structure.deltas, [](const Item& item) { return item.resolved; });
+    for (Items* items : {&structure.writes, &structure.deltas}) {
+      items->erase(std::remove_if(items->begin(), items->end(), std::mem_fn(&Item::resolved)),
+                   items->end());
+    }
     structure.writes_in_trees = 0;
     structure.deltas_settled = 0;
   }
@@ -166,7 +192,7 @@ void Workspace::start_over() {
 void Workspace::undo_to(Mark mark) {
   bool worked_on = false;
   for (Pending& structure : structures_) {
-    for (std::vector<Item>* items : {&structure.writes, &structure.deltas}) {
+    for (Items* items : {&structure.writes, &structure.deltas}) {
       for (; !items->empty() && items->back().mark >= mark; items->pop_back()) {
         worked_on |= items->back().resolved;
       }

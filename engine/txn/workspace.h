@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <memory>
 #include <vector>
 
@@ -57,11 +58,16 @@ class Workspace final : public Writer {
     bool resolved;  ///< Made by a resolver, so it holds only for this base and these deltas.
   };
 
+  // A commit of one row should allocate next to nothing.
+  using Items = boost::container::small_vector<Item, 2>;
+
   struct Pending {
+    explicit Pending(StructureId structure) : id(structure) {}
+
     StructureId id;
-    std::vector<Item> writes;
+    Items writes;
     std::size_t writes_in_trees = 0;
-    std::vector<Item> deltas;
+    Items deltas;
     std::size_t deltas_settled = 0;
     std::shared_ptr<const Resolver> resolver;
   };
@@ -84,7 +90,7 @@ class Workspace final : public Writer {
   Work& work_;
   std::shared_ptr<storage::WriteBuffer> memory_;
   std::shared_ptr<Fork> fork_;
-  std::vector<Pending> structures_;
+  boost::container::small_vector<Pending, 12> structures_;
   std::uint64_t last_stamp_;
   Mark mark_ = 0;
   bool resolving_ = false;

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <string_view>
-#include <vector>
 
 #include "ostraca/value.h"
 #include "types/memory_block.h"
@@ -37,12 +38,14 @@ class Arena {
     return value.has_bytes() ? ValueView(value.type(), copy(value.bytes())) : value;
   }
 
-  /// Frees everything, but keeps a small block so that reuse does not allocate.
+  /// Frees everything, but keeps a few small blocks so that reuse does not allocate.
   void reset() {
-    if (!blocks_.empty() && next_ != blocks_.front().data()) {
+    if (next_ != first_block_.data()) {
       rewind();
     }
   }
+  /// As `reset`, but keeps every block, which spares the kernel clearing them again.
+  void reset_keeping_memory();
 
   std::size_t bytes_used() const { return reserved_ - static_cast<std::size_t>(end_ - next_); }
 
@@ -50,10 +53,12 @@ class Arena {
   void grow(std::size_t bytes);
   void rewind();
 
-  char* next_ = nullptr;
-  char* end_ = nullptr;
-  std::size_t reserved_ = 0;
-  std::vector<MemoryBlock> blocks_;
+  char* next_ = first_block_.data();
+  char* end_ = next_ + first_block_.size();
+  std::size_t reserved_ = first_block_.size();
+  std::size_t blocks_in_use_ = 0;
+  boost::container::small_vector<MemoryBlock, 1> blocks_;
+  alignas(8) std::array<char, 128> first_block_;
 };
 
 }  // namespace ostraca

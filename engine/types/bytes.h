@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -47,6 +48,18 @@ inline std::uint64_t second_head_of(std::string_view bytes) {
   return end > 8 ? __builtin_bswap64(load<std::uint64_t>(&bytes[end - 8])) << 8 * (16 - end) : 0;
 }
 
+/// The number of ascending words below `bound`. It has no branch to mispredict.
+inline std::size_t count_below(const std::uint64_t* words, std::size_t size, std::uint64_t bound) {
+  if (size == 0) {
+    return 0;
+  }
+  const std::uint64_t* base = words;
+  for (; size > 1; size -= size / 2) {
+    base += (size / 2) * static_cast<std::size_t>(base[size / 2 - 1] < bound);
+  }
+  return static_cast<std::size_t>(base - words) + (*base < bound ? 1 : 0);
+}
+
 /// Orders as `memcmp` does, without the call: most keys differ within a word or two.
 inline int compare_bytes(std::string_view left, std::string_view right) {
   const std::size_t shared = std::min(left.size(), right.size());
@@ -60,6 +73,14 @@ inline int compare_bytes(std::string_view left, std::string_view right) {
     }
   }
   return static_cast<int>(left.size() > shared) - static_cast<int>(right.size() > shared);
+}
+
+/// Appends the first `used` bytes. A copy of fixed size needs no call and no loop.
+template <std::size_t size>
+void append_first(std::string& out, const std::array<char, size>& bytes, std::size_t used) {
+  const std::size_t end = out.size() + used;
+  out.append(bytes.data(), size);
+  out.erase(end);
 }
 
 inline void put_varint(std::string& out, std::uint64_t number) {

@@ -25,7 +25,7 @@ void append_integer(std::string& key, std::int64_t number, bool descending) {
   const std::uint64_t digits =
       __builtin_bswap64(static_cast<std::uint64_t>(number) << (64 - 8 * length) % 64);
   std::memcpy(&field[1], &digits, sizeof digits);
-  key.append(field.data(), 1 + length);
+  append_first(key, field, 1 + length);
 }
 
 void append_wide_integer(std::string& key, Int128 number, bool descending) {
@@ -45,6 +45,10 @@ void append_wide_integer(std::string& key, Int128 number, bool descending) {
 }
 
 void invert(char* bytes, std::size_t size) {
+  for (; size >= 8; size -= 8, bytes += 8) {
+    const std::uint64_t word = ~load<std::uint64_t>(bytes);
+    std::memcpy(bytes, &word, sizeof word);
+  }
   for (std::size_t i = 0; i < size; ++i) {
     bytes[i] = static_cast<char>(~bytes[i]);
   }

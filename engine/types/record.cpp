@@ -1,7 +1,5 @@
 #include "types/record.h"
 
-#include <array>
-
 #include "types/bytes.h"
 
 namespace ostraca {
@@ -11,46 +9,63 @@ namespace {
 constexpr unsigned kNullMark = 0;
 constexpr unsigned kLongMark = 255;  // A 32-bit length follows.
 
-void append_integer(std::string& record, std::int64_t number) {
-  const auto magnitude = static_cast<std::uint64_t>(number < 0 ? ~number : number);
-  const auto length = static_cast<unsigned>(72 - std::countl_zero(magnitude)) / 8;
-  std::array<char, 9> field;
-  field[0] = static_cast<char>(length + 1);
-  std::memcpy(&field[1], &number, sizeof number);
-  record.append(field.data(), 1 + length);
+std::size_t most_bytes_for(ValueView value) {
+  return 1 + (value.has_bytes() ? sizeof(std::uint32_t) + value.bytes().size() : sizeof(Int128));
 }
 
-void append_bytes(std::string& record, std::string_view bytes) {
-  if (bytes.size() + 1 < kLongMark) {
-    record.push_back(static_cast<char>(bytes.size() + 1));
-  } else {
-    record.push_back(static_cast<char>(kLongMark));
-    record.append(bytes_of(static_cast<std::uint32_t>(bytes.size())));
+char* write_integer(char* at, std::int64_t number) {
+  const auto magnitude = static_cast<std::uint64_t>(number < 0 ? ~number : number);
+  const auto length = static_cast<unsigned>(72 - std::countl_zero(magnitude)) / 8;
+  *at++ = static_cast<char>(length + 1);
+  std::memcpy(at, &number, sizeof number);
+  return at + length;
+}
+
+char* write_bytes(char* at, std::string_view bytes) {
+  const bool is_long = bytes.size() + 1 >= kLongMark;
+  *at++ = static_cast<char>(is_long ? kLongMark : bytes.size() + 1);
+  if (is_long) {
+    at = std::ranges::copy(bytes_of(static_cast<std::uint32_t>(bytes.size())), at).out;
   }
-  record.append(bytes);
+  return std::ranges::copy(bytes, at).out;
+}
+
+inline char* write_field(char* at, const ValueView& value) {
+  if (value.is_null()) {
+    *at = kNullMark;
+    return at + 1;
+  }
+  if (value.has_bytes()) {
+    return write_bytes(at, value.bytes());
+  }
+  if (value.type() == Type::Decimal && value.decimal().units != value.integer()) {
+    return write_bytes(at, bytes_of(value.decimal().units));
+  }
+  return write_integer(at, value.integer());  // A narrow decimal's units and a double's bits too.
 }
 
 }  // namespace
 
 void append_record_field(std::string& record, ValueView value) {
-  if (value.is_null()) {
-    record.push_back(kNullMark);
-  } else if (value.has_bytes()) {
-    append_bytes(record, value.bytes());
-  } else if (value.type() == Type::Decimal && value.decimal().units != value.integer()) {
-    append_bytes(record, bytes_of(value.decimal().units));
-  } else {
-    append_integer(record, value.integer());  // A narrow decimal's units and a double's bits too.
-  }
+  const std::size_t start = record.size();
+  record.append(most_bytes_for(value), '\0');
+  record.erase(write_field(&record[start], value) - record.data());
 }
 
 void append_record(std::string& record, std::span<const Field> fields, const ValueView* row) {
   while (!fields.empty() && row[fields.back().column].is_null()) {
     fields = fields.first(fields.size() - 1);
   }
+  std::size_t most = 0;
   for (const Field& field : fields) {
-    append_record_field(record, row[field.column]);
+    most += most_bytes_for(row[field.column]);
   }
+  record.append(most, '\0');
+  char* at = record.data() + record.size() - most;
+  for (const Field& field : fields) {
+    at = write_field(at, row[field.column]);
+  }
+  record.erase(at - record.data());
 }
 
 void decode_record(std::string_view record, std::span<const Field> fields, ValueView* row) {
