@@ -64,7 +64,7 @@ void add_time_options(CLI::App& app, Settings& settings) {
       ->default_str("4 times --seconds");
   app.add_option("--warm-up-seconds", settings.warm_up_seconds, "The most that a warm-up may take")
       ->check(duration)
-      ->default_str("1 for each million rows");
+      ->default_str("1 for each million rows, or 6 times --seconds");
   app.add_option("--rate", settings.rate, "Rows a second of paced commits and concurrent writers")
       ->check(number_from(100, 1e9));
 }
@@ -74,7 +74,8 @@ void derive_defaults(const CLI::App& app, Settings& settings) {
     settings.write_seconds = 4 * settings.seconds;
   }
   if (app.count("--warm-up-seconds") == 0) {
-    settings.warm_up_seconds = std::max(settings.seconds, static_cast<double>(settings.rows) / 1e6);
+    settings.warm_up_seconds =
+        std::max(6 * settings.seconds, static_cast<double>(settings.rows) / 1e6);
   }
   if (settings.small_budget && app.count("--memory") == 0) {
     settings.memory = 128 << 20;

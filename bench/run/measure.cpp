@@ -66,10 +66,11 @@ void warm_up(const Settings& settings, std::int64_t steps_wanted, const Step& st
   }
 }
 
-/// Fetching half as many rows as the table has touches nearly every page. Counts and page jumps
-/// visit index pages, which are far fewer.
+/// Fetching half as many rows as a large table has touches nearly every page; a table of wide rows,
+/// which is smaller, needs more. Counts and page jumps visit index pages, which are far fewer.
 std::int64_t calls_to_warm(const Operation& operation, std::int64_t rows) {
-  return operation.fetches_rows() ? rows / 2 / operation.rows_per_call : rows / 50;
+  const std::int64_t fetched = std::max(rows / 2, std::min<std::int64_t>(2 * rows, 1'000'000));
+  return operation.fetches_rows() ? fetched / operation.rows_per_call : rows / 50;
 }
 
 Figures time_reads(const Operation& operation, const Stage& stage, std::deque<Lane>& lanes) {

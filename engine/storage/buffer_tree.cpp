@@ -1,5 +1,6 @@
 #include "storage/buffer_tree.h"
 
+#include "storage/threads.h"
 #include "types/bytes.h"
 
 namespace ostraca::storage {
@@ -30,17 +31,30 @@ std::size_t BufferNode::position_for(std::string_view key, std::uint64_t head) c
 }
 
 const Change* BufferTree::find(std::string_view key) const {
-  const std::uint64_t head = head_of(key);
-  for (const BufferNode* at = node; at != nullptr;) {
-    const std::size_t position = at->position_for(key, head);
-    if (at->level == 0) {
-      const bool found = position < at->count && at->heads[position] == head &&
-                         at->changes[position]->key() == key;
-      return found ? at->changes[position] : nullptr;
+  BufferSearch search{key, node, nullptr};
+  find_all({&search, 1});
+  return search.change;
+}
+
+void find_all(std::span<BufferSearch> searches) {
+  for (bool descending = true; std::exchange(descending, false);) {
+    for (BufferSearch& search : searches) {
+      const BufferNode* node = std::exchange(search.node, nullptr);
+      if (node == nullptr) {
+        continue;
+      }
+      const std::uint64_t head = head_of(search.key);
+      const std::size_t position = node->position_for(search.key, head);
+      if (node->level > 0) {
+        search.node = child_of(node, position).node;
+        prefetch_lines(search.node, offsetof(BufferNode, changes));
+        descending = true;
+      } else if (position < node->count && node->heads[position] == head &&
+                 node->changes[position]->key() == search.key) {
+        search.change = node->changes[position];
+      }
     }
-    at = child_of(at, position).node;
   }
-  return nullptr;
 }
 
 const Change* BufferTree::at(std::uint32_t position) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "storage/change.h"
@@ -52,6 +53,15 @@ struct BufferLeaf : BufferNode {
 struct BufferBranch : BufferNode {
   std::array<BufferTree, kBufferFanout> payloads;
 };
+
+struct BufferSearch {
+  std::string_view key;
+  const BufferNode* node;  ///< A root, or null for no search.
+  const Change* change;    ///< Set if the key is found.
+};
+
+/// The searches wait for memory together, not in turn.
+void find_all(std::span<BufferSearch> searches);
 
 /// Walks a tree in one direction.
 class BufferCursor {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <functional>
+
+#include "types/memory_block.h"
 
 namespace ostraca::storage {
 
@@ -10,7 +13,8 @@ namespace ostraca::storage {
 /// shares, and the page cache makes do with the rest. Thread-safe.
 class MemoryBudget {
  public:
-  explicit MemoryBudget(std::size_t limit_bytes) : limit_(limit_bytes) {}
+  explicit MemoryBudget(std::size_t limit_bytes)
+      : limit_(limit_bytes), spares_(std::min<std::size_t>(limit_bytes / 12, 160 << 20)) {}
 
   std::size_t limit() const { return limit_; }
   std::size_t used() const { return used_.load(std::memory_order_relaxed); }
@@ -25,6 +29,7 @@ class MemoryBudget {
   friend class Charge;
 
   const std::size_t limit_;
+  const SpareBlockAllowance spares_;
   std::atomic<std::size_t> used_ = 0;
   std::function<void()> relieve_;
 };

@@ -95,6 +95,9 @@ class alignas(kCacheLineBytes) Page {
   };
 
   void prefetch() const { prefetch_lines(this, kPrefetchedBytes); }
+  void prefetch_entries() const {
+    prefetch_lines(packed().data(), std::min<std::size_t>(packed_bytes_, 4096));
+  }
   Search narrow(const Needle& needle) const;
   /// Optional.
   void prefetch_entry(Search& search) const;
@@ -113,12 +116,6 @@ class alignas(kCacheLineBytes) Page {
   static constexpr std::size_t kPrefetchedBytes = 512;
   static constexpr std::size_t kGuideWords = 16;
   static constexpr std::uint64_t kNoHead = 1;
-
-  static void prefetch_lines(const void* start, std::size_t bytes) {
-    for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
-      __builtin_prefetch(static_cast<const char*>(start) + offset);
-    }
-  }
 
   Shape shape() const { return {kind_, count_, packed_bytes_}; }
   const std::uint64_t* guide() const { return reinterpret_cast<const std::uint64_t*>(this + 1); }

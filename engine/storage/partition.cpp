@@ -3,6 +3,8 @@
 namespace ostraca::storage {
 namespace {
 
+constexpr std::size_t kPrefetchedValueBytes = 1536;
+
 const Change* find_buffered(const Partition& partition, std::string_view key) {
   for (const BufferTree& buffer : partition.buffers) {
     if (const Change* change = buffer.empty() ? nullptr : buffer.find(key)) {
@@ -23,6 +25,7 @@ bool read_spot(Spot& spot, std::string_view key, Found& found) {
   }
   const EntryView entry = spot.run->entry(spot.position);
   found.value = entry.value;
+  prefetch_lines(entry.value.data(), std::min(entry.value.size(), kPrefetchedValueBytes));
   found.pin = std::move(spot.run);
   return compare_bytes(entry.key, key) == 0;
 }
@@ -45,16 +48,33 @@ std::uint64_t Partition::count() const {
 
 void Structure::get_all(std::span<Lookup> lookups) const {
   work_->entries_read += lookups.size();
-  for (auto next = lookups.begin(); next != lookups.end();) {
+  while (!lookups.empty()) {
+    const std::span<Lookup> batch = lookups.first(std::min(lookups.size(), kMostSeeks));
+    lookups = lookups.subspan(batch.size());
+    std::array<BufferSearch, kMostSeeks> searches;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      searches[i].change = nullptr;
+    }
+    for (const BufferTree* trees : {active_, frozen_}) {
+      if (trees == nullptr) {
+        continue;
+      }
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        searches[i].key = batch[i].key;
+        searches[i].node =
+            searches[i].change == nullptr ? trees[raw(batch[i].shard)].node : nullptr;
+      }
+      find_all(std::span(searches).first(batch.size()));
+    }
     Seeks seeks;
     std::array<Lookup*, kMostSeeks> unbuffered;
-    for (; next != lookups.end() && !seeks.full(); ++next) {
-      const Partition partition = on(next->shard);
-      if (const Change* change = find_buffered(partition, next->key)) {
-        next->exists = read_change(*change, next->found);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const Partition partition = on(batch[i].shard);
+      if (searches[i].change != nullptr) {
+        batch[i].exists = read_change(*searches[i].change, batch[i].found);
       } else {
-        unbuffered[seeks.size()] = &*next;
-        seeks.add(partition.tree, next->key);
+        unbuffered[seeks.size()] = &batch[i];
+        seeks.add(partition.tree, batch[i].key);
       }
     }
     Tree::seek_all(seeks);

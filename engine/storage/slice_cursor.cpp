@@ -77,6 +77,10 @@ bool SliceCursor::pick_nearest() {
   if (spot_.run && spot_.position >= spot_.run->count()) {
     const Tree& tree = slice_.partition.tree;
     enter(spot_.rank() < tree.entries() ? tree.at(spot_.rank()) : Spot());
+    if (spot_.run && steps_ > kStepsBeforeLookahead) {
+      spot_.run
+          ->prefetch_entries();  // A scan that has crossed one run is likely to cross the next.
+    }
   }
   at_entry_ = {false, false, static_cast<bool>(spot_.run)};
   erased_ = false;

@@ -116,6 +116,7 @@ void Store::maintain_in_background() {
   while (!closed_ && !failure_) {
     const CommitNumber seen = versions_.latest()->commit;
     if (logged_bytes_ == 0 && !generations_->has_retired()) {
+      SpareBlockAllowance::release();
       work_to_do_.wait(lock);
       idle_ticks = 0;
       continue;

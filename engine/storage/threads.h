@@ -15,6 +15,12 @@ namespace ostraca::storage {
 inline constexpr std::size_t kStripes = 16;
 inline constexpr std::size_t kCacheLineBytes = 64;
 
+inline void prefetch_lines(const void* start, std::size_t bytes) {
+  for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
+    __builtin_prefetch(static_cast<const char*>(start) + offset);
+  }
+}
+
 inline std::size_t this_threads_stripe() {
   static std::atomic<std::size_t> next = 0;
   thread_local std::size_t stripe = kStripes;

@@ -159,7 +159,7 @@ void Tree::seek_all(Seeks& seeks) {
 }
 
 Spot Tree::at(std::uint64_t position) const {
-  Spot spot = descend([position](const Page& directory, std::uint64_t start) {
+  Spot spot = descend([&](const Page& directory, std::uint64_t start) {
     return directory.child_at(position - start);
   });
   spot.position = position - spot.run_start;

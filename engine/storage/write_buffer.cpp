@@ -1,5 +1,6 @@
 #include "storage/write_buffer.h"
 
+#include "storage/threads.h"
 #include "types/bytes.h"
 
 namespace ostraca::storage {
@@ -129,9 +130,7 @@ std::optional<BufferTree> WriteBuffer::apply_below(BufferTree& tree, const Chang
   const std::size_t position = branch->position_for(change->key(), head);
   BufferTree& child = branch->payloads[position];
   // Whatever happens to the node next, its lines will be wanted.
-  for (std::size_t offset = 0; offset < sizeof(BufferLeaf); offset += 64) {
-    __builtin_prefetch(reinterpret_cast<const char*>(child.node) + offset);
-  }
+  prefetch_lines(child.node, sizeof(BufferLeaf));
   tree.size -= child.size;
   const std::optional<BufferTree> right = apply_below(child, change, head);
   tree.size += child.size + (right ? right->size : 0);

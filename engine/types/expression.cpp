@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "types/arithmetic.h"
+#include "types/bytes.h"
 #include "types/coercion.h"
 #include "types/compare.h"
 #include "types/convert.h"
 #include "types/fail.h"
+#include "types/ids.h"
 #include "types/in_list.h"
 #include "types/like.h"
 #include "types/scalar_function.h"
@@ -21,33 +23,36 @@ bool is_comparison(Op op) {
   return op >= Op::Equal && op <= Op::GreaterEqual;
 }
 
+// Without a branch on the operands, which a filter could not predict.
 template <class T>
 bool satisfies(Op op, T left, T right) {
-  switch (op) {
-    case Op::Equal:
-      return left == right;
-    case Op::NotEqual:
-      return left != right;
-    case Op::Less:
-      return left < right;
-    case Op::LessEqual:
-      return left <= right;
-    case Op::Greater:
-      return left > right;
-    default:
-      return left >= right;
-  }
+  // For each operator from Equal on, whether it holds for less, equal and greater.
+  constexpr std::array<unsigned, 6> kOutcomes = {0b010, 0b101, 0b001, 0b011, 0b100, 0b110};
+  const int outcome = static_cast<int>(left >= right) + static_cast<int>(left > right);
+  return (kOutcomes[raw(op) - raw(Op::Equal)] >> outcome & 1) != 0;
 }
 
 /// False rather than unknown for a NULL operand.
 [[gnu::always_inline]] inline bool comparison_holds(Op op, const ValueView& left,
                                                     const ValueView& right) {
   if (left.type() == right.type()) {
-    if (left.type() == Type::BigInt || left.type() == Type::Timestamp) {
-      return satisfies(op, left.integer(), right.integer());
-    }
-    if (left.type() == Type::Text && op == Op::Equal) {
-      return left.bytes() == right.bytes();
+    switch (left.type()) {
+      case Type::BigInt:
+      case Type::Date:
+      case Type::Timestamp:
+        return satisfies(op, left.integer(), right.integer());
+      case Type::Double:
+        return satisfies(op, left.real(), right.real());
+      case Type::Decimal:
+        if (left.decimal().scale == right.decimal().scale) {
+          return satisfies(op, left.decimal().units, right.decimal().units);
+        }
+        break;
+      case Type::Text:
+        return op == Op::Equal ? left.bytes() == right.bytes()
+                               : satisfies(op, compare_bytes(left.bytes(), right.bytes()), 0);
+      default:
+        break;
     }
   }
   return !left.is_null() && !right.is_null() && satisfies(op, compare(left, right), 0);

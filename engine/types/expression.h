@@ -65,7 +65,7 @@ struct Scope {
 
 ValueView evaluate_operator(const Expr& expr, const Scope& scope);
 
-inline ValueView evaluate(const Expr& expr, const Scope& scope) {
+[[gnu::always_inline]] inline ValueView evaluate(const Expr& expr, const Scope& scope) {
   switch (expr.op) {
     case Op::Column:
       return scope.row[expr.index];

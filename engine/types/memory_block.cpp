@@ -3,7 +3,10 @@
 #include <sys/mman.h>
 
 #include <cstdint>
+#include <mutex>
 #include <new>
+
+#include "types/bytes.h"
 
 namespace ostraca {
 namespace {
@@ -31,12 +34,62 @@ char* map_huge(std::size_t bytes) {
   return start + skipped;
 }
 
+/// A list through the first bytes of the blocks.
+struct SpareBlocks {
+  std::mutex mutex;
+  char* first = nullptr;
+  std::size_t count = 0;
+  std::size_t most = 0;
+
+  char* take() {
+    const std::lock_guard lock(mutex);
+    if (first == nullptr) {
+      return nullptr;
+    }
+    --count;
+    return std::exchange(first, load<char*>(first));
+  }
+
+  bool keep(char* block) {
+    const std::lock_guard lock(mutex);
+    if (count >= most) {
+      return false;
+    }
+    ++count;
+    std::memcpy(block, &first, sizeof first);
+    first = block;
+    return true;
+  }
+};
+
+constinit SpareBlocks spare_blocks;
+
 }  // namespace
+
+SpareBlockAllowance::SpareBlockAllowance(std::size_t bytes)
+    : blocks_(bytes / MemoryBlock::kHugeBytes) {
+  const std::lock_guard lock(spare_blocks.mutex);
+  spare_blocks.most += blocks_;
+}
+
+SpareBlockAllowance::~SpareBlockAllowance() {
+  {
+    const std::lock_guard lock(spare_blocks.mutex);
+    spare_blocks.most -= blocks_;
+  }
+  release();
+}
+
+void SpareBlockAllowance::release() {
+  while (char* block = spare_blocks.take()) {
+    ::munmap(block, MemoryBlock::kHugeBytes);
+  }
+}
 
 MemoryBlock::MemoryBlock(std::size_t bytes) : size_(bytes) {
   if (bytes < kMappedFromBytes) {
     data_ = static_cast<char*>(::operator new(bytes));
-  } else {
+  } else if (data_ = bytes == kHugeBytes ? spare_blocks.take() : nullptr; data_ == nullptr) {
     data_ = bytes % kHugeBytes == 0 ? map_huge(bytes) : map(bytes);
   }
 }
@@ -44,7 +97,7 @@ MemoryBlock::MemoryBlock(std::size_t bytes) : size_(bytes) {
 MemoryBlock::~MemoryBlock() {
   if (size_ < kMappedFromBytes) {
     ::operator delete(data_);
-  } else {
+  } else if (size_ != kHugeBytes || !spare_blocks.keep(data_)) {
     ::munmap(data_, size_);
   }
 }

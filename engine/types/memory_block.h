@@ -33,6 +33,23 @@ class MemoryBlock {
   std::size_t size_ = 0;
 };
 
+/// While one exists, freed huge blocks of up to this many bytes in all are kept for reuse. Memory
+/// that is new to the process costs a page fault and clearing, and in a virtual machine often far
+/// more.
+class SpareBlockAllowance {
+ public:
+  explicit SpareBlockAllowance(std::size_t bytes);
+  SpareBlockAllowance(const SpareBlockAllowance&) = delete;
+  SpareBlockAllowance& operator=(const SpareBlockAllowance&) = delete;
+  ~SpareBlockAllowance();
+
+  /// Returns all spare blocks to the kernel.
+  static void release();
+
+ private:
+  std::size_t blocks_;
+};
+
 /// An array of a type for which all zero bytes is a value. The kernel supplies its memory as it is
 /// touched.
 template <class T>
