@@ -15,9 +15,7 @@ class Context : public sql::Session {
   Context(const Context& database, Kind kind)
       : Session(database.engine(), kind), statements_(database.statements_) {}
 
-  Result run(std::string_view sql, Arguments arguments) {
-    return Pool::run(statements_->find(sql), *this, arguments);
-  }
+  Result run(std::string_view sql, Arguments arguments);
 
  private:
   const std::shared_ptr<StatementCache> statements_;

@@ -57,9 +57,10 @@ Accumulator* GroupTable::find_group() {
 void GroupTable::add(const ValueView* row) {
   scratch_.reset();
   const Scope scope = context_.scope(row, scratch_);
+  ValueView computed;
   key_.clear();
   for (const Expr& group : grouping_.groups) {
-    append_key(key_, evaluate(group, scope));
+    append_key(key_, evaluate_in_place(group, scope, computed));
   }
   Accumulator* totals = grouping_.groups.empty() ? accumulators_.data() : find_group();
   const std::size_t group_bytes = key_.size();
@@ -67,7 +68,8 @@ void GroupTable::add(const ValueView* row) {
     const Aggregate& aggregate = grouping_.aggregates[i];
     if (!grouping_.partials.empty() && grouping_.partials[i]) {
       totals[i].merge(aggregate, row[*grouping_.partials[i]]);
-    } else if (const ValueView value = evaluate(aggregate.argument, scope); !aggregate.distinct) {
+    } else if (const ValueView& value = evaluate_in_place(aggregate.argument, scope, computed);
+               !aggregate.distinct) {
       totals[i].add(aggregate, value);
     } else if (!value.is_null()) {
       key_.resize(group_bytes);

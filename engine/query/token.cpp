@@ -1,6 +1,7 @@
 #include "query/token.h"
 
 #include "types/hash.h"
+#include "types/temporal.h"
 #include "types/value_text.h"
 
 namespace ostraca::query {
@@ -67,23 +68,26 @@ void TokenCodec::describe(const Query& query) {
 
 void TokenCodec::describe(const Expr& expr) {
   walk(expr, [this](const Expr& part) {
-    const bool is_parameter = part.op == Op::Parameter;
+    // A value counts the same whether it is written out or given as a parameter.
+    if (part.op == Op::Constant || part.op == Op::Parameter) {
+      put_varint(bytes_, raw(Op::Constant));
+      if (part.op == Op::Constant || part.index != clock_parameter_) {
+        values_.push_back(&part);
+      }
+      return;
+    }
     put_varint(bytes_, raw(part.op));
     put_varint(bytes_, part.args.size());
-    put_varint(bytes_, is_parameter ? 0 : part.index);  // Paging clauses may shift a parameter.
-    put_varint(bytes_, is_parameter ? 0 : raw(part.type.kind) << CHAR_BIT | part.type.scale);
-    append_key(bytes_, part.constant);
-    if (is_parameter && part.index != clock_parameter_) {
-      parameters_.push_back(part.index);
-    }
+    put_varint(bytes_, part.index);
+    put_varint(bytes_, raw(part.type.kind) << CHAR_BIT | part.type.scale);
   });
 }
 
 std::uint32_t TokenCodec::fingerprint(const ValueView* parameters) {
   bytes_.clear();
-  for (const std::uint32_t parameter : parameters_) {
-    const ValueView value = parameters[parameter];
-    append_key(bytes_, value);
+  for (const Expr* leaf : values_) {
+    const ValueView value = evaluate(*leaf, {nullptr, parameters});
+    append_key(bytes_, value.type() == Type::Date ? temporal::to_timestamp(value) : value);
     bytes_.push_back(static_cast<char>(value.type() == Type::Decimal ? value.decimal().scale : 0));
   }
   return static_cast<std::uint32_t>(hash_bytes(bytes_, shape_hash_));

@@ -14,7 +14,7 @@ namespace ostraca::query {
 /// parameters, and a checksum. It names no shard, index or plan, so it outlives all of them.
 class TokenCodec {
  public:
-  /// `order` is the query's complete order. Borrows it.
+  /// `order` is the query's complete order. Borrows both.
   TokenCodec(const Query& query, std::span<const SortTerm> order);
 
   std::string encode(const Cut& cut, const ValueView* parameters);
@@ -29,7 +29,7 @@ class TokenCodec {
   const std::span<const SortTerm> order_;
   const std::optional<std::uint32_t> clock_parameter_;
   std::uint64_t shape_hash_ = 0;
-  std::vector<std::uint32_t> parameters_;
+  std::vector<const Expr*> values_;
   std::string bytes_;
 };
 

@@ -17,6 +17,7 @@ bool is_number(const Token& token);
 /// A number, text, blob, TRUE, FALSE or NULL. A number may have a minus sign.
 bool at_literal(const TokenStream& tokens);
 Value parse_literal(TokenStream& tokens);
+Value read_literal(const Token& token, bool negative = false);
 
 // parse_type.cpp
 

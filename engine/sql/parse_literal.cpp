@@ -65,6 +65,8 @@ Value read_blob(const Token& token) {
   return bytes;
 }
 
+}  // namespace
+
 Value read_literal(const Token& token, bool negative) {
   if (is_number(token)) {
     return read_number(token, negative);
@@ -77,8 +79,6 @@ Value read_literal(const Token& token, bool negative) {
   }
   return token.keyword == "NULL" ? Value() : Value(token.keyword == "TRUE");
 }
-
-}  // namespace
 
 bool is_number(const Token& token) {
   return token.kind == TokenKind::Integer || token.kind == TokenKind::Decimal ||

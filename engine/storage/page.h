@@ -95,9 +95,6 @@ class alignas(kCacheLineBytes) Page {
   };
 
   void prefetch() const { prefetch_lines(this, kPrefetchedBytes); }
-  void prefetch_entries() const {
-    prefetch_lines(packed().data(), std::min<std::size_t>(packed_bytes_, 4096));
-  }
   Search narrow(const Needle& needle) const;
   /// Optional.
   void prefetch_entry(Search& search) const;

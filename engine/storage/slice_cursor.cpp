@@ -29,6 +29,7 @@ std::string_view SliceCursor::pass_stretch(std::uint64_t& most) {
 void SliceCursor::seek_layers(std::string_view key, Spot spot) {
   plain_steps_ = 0;
   steps_ = 0;
+  lookahead_ = nullptr;
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     buffers_[i].seek(slice_.partition.buffers[i], key, backward_);
   }
@@ -76,11 +77,8 @@ void SliceCursor::settle() {
 bool SliceCursor::pick_nearest() {
   if (spot_.run && spot_.position >= spot_.run->count()) {
     const Tree& tree = slice_.partition.tree;
-    enter(spot_.rank() < tree.entries() ? tree.at(spot_.rank()) : Spot());
-    if (spot_.run && steps_ > kStepsBeforeLookahead) {
-      spot_.run
-          ->prefetch_entries();  // A scan that has crossed one run is likely to cross the next.
-    }
+    enter(spot_.rank() < tree.entries() ? tree.at(spot_.rank(), backward_ ? -1 : 1, lookahead_)
+                                        : Spot());
   }
   at_entry_ = {false, false, static_cast<bool>(spot_.run)};
   erased_ = false;

@@ -38,6 +38,10 @@ class SliceCursor {
       spot_.position += backward_ ? -1 : 1;
       entry_ = spot_.run->entry(spot_.position);
       ++slice_.partition.work->entries_read;
+      if (lookahead_ != nullptr) {  // The next run is loaded in step with this one.
+        prefetch_lines(lookahead_, 2 * kCacheLineBytes);
+        lookahead_ += entry_.key.size() + entry_.value.size() + kBytesBesideEntry;
+      }
     } else {
       step_layers();
       settle();
@@ -49,6 +53,8 @@ class SliceCursor {
   std::string_view pass_stretch(std::uint64_t& most);
 
  private:
+  static constexpr std::size_t kBytesBesideEntry = 12;
+
   void seek_layers(std::string_view key, Spot spot);
   void seek_layers(std::string_view key) { seek_layers(key, slice_.partition.tree.seek(key)); }
   void step_layers();
@@ -62,6 +68,7 @@ class SliceCursor {
   EntryView entry_;
   std::size_t plain_steps_ = 0;
   Spot spot_;  ///< Its position wraps around when it falls off the front.
+  const char* lookahead_ = nullptr;
   std::uint32_t steps_ = 0;
   bool backward_;
   bool detach_;

@@ -54,7 +54,8 @@ const Page* Tree::find_child(const PageCache::Visit& visit, const Page& parent,
   return child;
 }
 
-// `choose(directory, start)` picks a child of a directory page whose entries begin at `start`.
+// `choose(directory, start, visit)` picks a child of a directory page whose entries begin at
+// `start`.
 template <class Choose>
 Spot Tree::descend(const Choose& choose) const {
   std::uint64_t start = 0;
@@ -74,7 +75,7 @@ Spot Tree::descend(const Choose& choose) const {
           return {PagePin::of(page), start};
         }
         parent = page;
-        position = choose(*page, start);
+        position = choose(*page, start, visit);
         page = find_child(visit, *parent, position);
         start += parent->entries_before(position);
       }
@@ -91,7 +92,7 @@ Spot Tree::seek(std::string_view key) const {
     return {};
   }
   const Needle needle(key);
-  Spot spot = descend([&](const Page& directory, std::uint64_t /*start*/) {
+  Spot spot = descend([&](const Page& directory, std::uint64_t /*start*/, const auto& /*visit*/) {
     return child_for(directory, directory.narrow(needle), key);
   });
   Page::Search search = spot.run->narrow(needle);
@@ -158,10 +159,16 @@ void Tree::seek_all(Seeks& seeks) {
   }
 }
 
-Spot Tree::at(std::uint64_t position) const {
-  Spot spot = descend([&](const Page& directory, std::uint64_t start) {
-    return directory.child_at(position - start);
-  });
+Spot Tree::at(std::uint64_t position, int direction, const char*& neighbour) const {
+  Spot spot =
+      descend([&](const Page& directory, std::uint64_t start, const PageCache::Visit& visit) {
+        const std::size_t child = directory.child_at(position - start);
+        const std::size_t next = child + direction;
+        neighbour = next < directory.count()
+                        ? reinterpret_cast<const char*>(visit.follow(directory, next))
+                        : nullptr;
+        return child;
+      });
   spot.position = position - spot.run_start;
   if (spot.position >= spot.run->count()) {
     pages_->fail_damaged(shard_, root_->page.number,

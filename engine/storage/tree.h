@@ -67,7 +67,12 @@ class Tree {
   /// The same for many, in any trees of one database. They wait for memory together, not in turn.
   static void seek_all(Seeks& seeks);
   /// `position` is below `entries`.
-  Spot at(std::uint64_t position) const;
+  Spot at(std::uint64_t position) const {
+    const char* unused = nullptr;
+    return at(position, 0, unused);
+  }
+  /// Also tells where the run after or before that one lies, if it knows. Only to prefetch from.
+  Spot at(std::uint64_t position, int direction, const char*& neighbour) const;
 
   PagePin load_root() const;
   /// The page of a child of the directory at `level`, with its patch applied.

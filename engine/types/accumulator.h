@@ -14,7 +14,7 @@ namespace ostraca {
 class Accumulator {
  public:
   /// Adds `value` `times` times. COUNT, SUM and AVG take a negative `times` to remove it again.
-  void add(const Aggregate& aggregate, ValueView value, std::int64_t times = 1);
+  void add(const Aggregate& aggregate, const ValueView& value, std::int64_t times = 1);
 
   /// Adds everything that another accumulator saw, given its `partial`.
   void merge(const Aggregate& aggregate, ValueView partial);
@@ -39,7 +39,8 @@ class Accumulator {
   std::unique_ptr<Value> extreme_;
 };
 
-inline void Accumulator::add(const Aggregate& aggregate, ValueView value, std::int64_t times) {
+inline void Accumulator::add(const Aggregate& aggregate, const ValueView& value,
+                             std::int64_t times) {
   if (value.is_null()) {
     return;
   }

@@ -183,9 +183,10 @@ ValueView evaluate_operator(const Expr& expr, const Scope& scope) {
 
 bool holds(const Expr& condition, const Scope& scope) {
   if (is_comparison(condition.op)) {
-    const ValueView left = evaluate(condition.args[0], scope);
-    const ValueView right = evaluate(condition.args[1], scope);
-    return comparison_holds(condition.op, left, right);
+    ValueView left;
+    ValueView right;
+    return comparison_holds(condition.op, evaluate_in_place(condition.args[0], scope, left),
+                            evaluate_in_place(condition.args[1], scope, right));
   }
   if (condition.op == Op::And || condition.op == Op::Or) {
     const bool decisive = condition.op == Op::Or;

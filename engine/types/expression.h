@@ -78,6 +78,17 @@ ValueView evaluate_operator(const Expr& expr, const Scope& scope);
   }
 }
 
+/// As `evaluate`, but it copies no column or parameter: copying a value that was just decoded
+/// stalls the processor. Any other result is put in `storage`.
+[[gnu::always_inline]] inline const ValueView& evaluate_in_place(const Expr& expr,
+                                                                 const Scope& scope,
+                                                                 ValueView& storage) {
+  if (expr.op == Op::Column || expr.op == Op::Parameter) {
+    return (expr.op == Op::Column ? scope.row : scope.parameters)[expr.index];
+  }
+  return storage = evaluate(expr, scope);
+}
+
 /// Whether a BOOLEAN expression is true, rather than false or NULL.
 bool holds(const Expr& condition, const Scope& scope);
 

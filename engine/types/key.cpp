@@ -119,7 +119,7 @@ Integer read_integer(std::string_view field, bool descending) {
 
 }  // namespace
 
-void append_key(std::string& key, ValueView value, bool descending) {
+void append_key(std::string& key, const ValueView& value, bool descending) {
   switch (value.type()) {
     case Type::Null:
       key.push_back(static_cast<char>(descending ? ~kNullTag : kNullTag));

@@ -43,7 +43,7 @@ struct KeyRange {
 };
 
 /// Values that share a field must share a type, a decimal's scale included.
-void append_key(std::string& key, ValueView value, bool descending = false);
+void append_key(std::string& key, const ValueView& value, bool descending = false);
 void append_key(std::string& key, std::span<const Field> fields, const ValueView* row);
 
 /// Removes the first field from `key`. Text borrows from the key or from `arena`.

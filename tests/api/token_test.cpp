@@ -30,6 +30,22 @@ TEST_CASE_METHOD(PagedShop, "a token stays valid when LIMIT or OFFSET changes") 
   CHECK(lines_of(db.query(literal + " AFTER " + quote_value(token), 0)) == Lines{"2", "5"});
 }
 
+TEST_CASE("a token does not depend on which values are written out") {
+  const TempFolder folder;
+  const auto db = Database::open(folder.path());
+  db.execute_script(R"(
+      CREATE TABLE t (id INTEGER PRIMARY KEY, d DATE, m DECIMAL(9,2), f DOUBLE, b BOOLEAN, s TEXT);
+      INSERT INTO t VALUES (1, '2026-01-02', 1.5, 0.1, 1, 'a'), (2, '2026-01-02', 1.5, 0.1, 1, 'a');)");
+  for (const std::string condition : {"d = '2026-01-02'", "d < '2026-01-02 12:00:00'", "m = 1.5",
+                                      "m = '1.50'", "m > 1", "f = 0.1", "b = 1", "s = 'a'"}) {
+    INFO(condition);
+    const std::string page = "SELECT id FROM t WHERE " + condition + " ORDER BY id LIMIT 1";
+    const std::optional<std::string> token = db.query(page).next_token();
+    CHECK(token == db.prepare(page).query().next_token());
+    CHECK(lines_of(db.query(page + " AFTER ?", token)) == Lines{"2"});
+  }
+}
+
 TEST_CASE_METHOD(Shop, "tokens may be asked for before the rows are read") {
   Result page = db.query(kPage, 0, 4, nullptr);
   CHECK(page.scalar<int>() == 3);
