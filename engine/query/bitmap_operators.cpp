@@ -15,6 +15,7 @@ BitmapScan::BitmapScan(Context& context, const Catalog& catalog, const Table& ta
     : Operator(context),
       catalog_(catalog),
       table_(table),
+      locator_(catalog, table),
       filter_(context, catalog, table, std::move(conditions)) {}
 
 void BitmapScan::open(const Window& window) {
@@ -54,11 +55,11 @@ ShardId BitmapScan::locate(std::string& key) {
   if (!context_.reader.source(table_.numbers)
            .get(catalog_.slots[table::slot_of_number(number)], table::key_of_number(number),
                 found)) {
-    table::RowLocator(catalog_, table_).fail_dangling("a bitmap");
+    locator_.fail_dangling("a bitmap");
   }
   const table::RowPointer pointer = table::RowPointer::decode(found.value);
   key = pointer.key;
-  return catalog_.slots[pointer.slot];
+  return catalog_.slots[pointer.away ? *pointer.away : locator_.home_of(key)];
 }
 
 bool BitmapCount::can_answer(const Table& table, const Conditions& conditions,

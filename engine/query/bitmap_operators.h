@@ -22,6 +22,7 @@ class BitmapScan final : public Operator, public Pointers {
  private:
   const Catalog& catalog_;
   const Table& table_;
+  const table::RowLocator locator_;
   BitmapFilter filter_;
   std::uint64_t next_chunk_ = 0;
   std::uint64_t offset_ = 0;

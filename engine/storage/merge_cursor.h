@@ -44,6 +44,7 @@ class MergeCursor {
   void enter(std::size_t source) {
     const SliceCursor& cursor = cursors_[source];
     if (cursor.valid()) {
+      cursor.entry().prefetch_value();
       order_.set(source, cursor.entry().key.substr(cursor.slice().prefix));
     } else {
       order_.exhaust(source);

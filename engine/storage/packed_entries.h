@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "storage/threads.h"
 #include "types/bytes.h"
 
 // Entries packed one after another as key size, value size, key, value: the body of every page and
@@ -15,6 +16,12 @@ struct EntryView {
   std::string_view value;
 
   const char* end() const { return value.data() + value.size(); }
+  void prefetch_value() const {
+    constexpr std::size_t kMostBytes = 1536;
+    if (value.size() > 2 * kCacheLineBytes) {
+      prefetch_lines(value.data(), std::min(value.size() + kCacheLineBytes, kMostBytes));
+    }
+  }
 };
 
 [[gnu::always_inline]] inline EntryView unpack_entry(const char* at) {

@@ -110,7 +110,7 @@ class alignas(kCacheLineBytes) Page {
   friend class PageCache;
   friend class PagePin;
 
-  static constexpr std::size_t kPrefetchedBytes = 512;
+  static constexpr std::size_t kPrefetchedBytes = 576;
   static constexpr std::size_t kGuideWords = 16;
   static constexpr std::uint64_t kNoHead = 1;
 

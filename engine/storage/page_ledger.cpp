@@ -7,6 +7,7 @@ namespace {
 
 // Erasing rewrites the extent, so this bounds both wasted space and wasted writes.
 constexpr std::size_t kStoredPagesPerDeadPage = 3;
+constexpr std::size_t kThoroughStoredPagesPerDeadPage = 25;
 constexpr std::size_t kFewestDeadPages = 32;
 // A batch becomes tombstones in a memtable, which the memory budget does not see.
 constexpr std::size_t kFullBatchPages = 16 << 10;
@@ -44,7 +45,8 @@ std::vector<std::vector<PageNumber>> PageLedger::worth_erasing(
     const std::uint64_t written = std::min(kExtentPages, next_page_ - first);
     const std::uint64_t stored = written - std::min(written, extent.erased);
     if (dead.size() < (thorough ? 1 : kFewestDeadPages) ||
-        dead.size() * kStoredPagesPerDeadPage < stored) {
+        dead.size() * (thorough ? kThoroughStoredPagesPerDeadPage : kStoredPagesPerDeadPage) <
+            stored) {
       continue;
     }
     if (batches.empty() || batches.back().size() >= kFullBatchPages ||

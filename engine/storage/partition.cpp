@@ -3,8 +3,6 @@
 namespace ostraca::storage {
 namespace {
 
-constexpr std::size_t kPrefetchedValueBytes = 1536;
-
 const Change* find_buffered(const Partition& partition, std::string_view key) {
   for (const BufferTree& buffer : partition.buffers) {
     if (const Change* change = buffer.empty() ? nullptr : buffer.find(key)) {
@@ -25,7 +23,7 @@ bool read_spot(Spot& spot, std::string_view key, Found& found) {
   }
   const EntryView entry = spot.run->entry(spot.position);
   found.value = entry.value;
-  prefetch_lines(entry.value.data(), std::min(entry.value.size(), kPrefetchedValueBytes));
+  entry.prefetch_value();
   found.pin = std::move(spot.run);
   return compare_bytes(entry.key, key) == 0;
 }

@@ -8,7 +8,7 @@
 
 namespace ostraca::storage {
 
-inline constexpr std::size_t kRunBytes = 4096;
+inline constexpr std::size_t kRunBytes = 5120;
 
 /// A finished page on its way into a parent.
 struct Subtree {

@@ -21,7 +21,8 @@ class NumbersMaintainer final : public Maintainer {
     }
     scratch.value.clear();
     if (after) {
-      RowPointer{after.slot, after.key}.encode(scratch.value);
+      RowPointer{after.slot == after.home ? std::nullopt : std::optional(after.slot), after.key}
+          .encode(scratch.value);
     }
     const ChangeKind kind = !after       ? ChangeKind::Erase
                             : had_number ? ChangeKind::Replace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,12 +28,18 @@ inline std::string key_of_number(std::uint64_t number) {
 
 /// The value of an entry of `Table::numbers`.
 struct RowPointer {
-  Slot slot{};
+  std::optional<Slot> away;  ///< The row's slot, unless that is its key's home.
   std::string_view key;
 
-  void encode(std::string& value) const { value.assign(bytes_of(slot)).append(key); }
+  // No key begins with the byte that marks a slot.
+  void encode(std::string& value) const {
+    (away ? value.assign(kAfterKeys).append(bytes_of(*away)) : value.erase()).append(key);
+  }
   static RowPointer decode(std::string_view value) {
-    return {load<Slot>(value.data()), value.substr(sizeof(Slot))};
+    if (!value.starts_with(kAfterKeys)) {
+      return {std::nullopt, value};
+    }
+    return {load<Slot>(&value[1]), value.substr(1 + sizeof(Slot))};
   }
 };
 
