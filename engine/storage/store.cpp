@@ -79,31 +79,16 @@ CommitNumber Store::append(std::span<const PlacedChange> changes, std::string_vi
   create_if_new();
   const std::unique_lock lock = lock_spinning(mutex_);
   require_writable();
-  Version next = *versions_.latest();
-  next.commit = successor(next.commit);
-
-  WriteBuffer& buffer = *next.active.memory;
-  buffer.begin_edit(raw(next.commit));
-  BufferTree* trees = nullptr;
-  for (std::size_t i = 0; i < changes.size(); ++i) {
-    const auto [partition, change] = changes[i];
-    if (i == 0 || partition.structure != changes[i - 1].partition.structure) {
-      trees = next.active.trees.edit(partition.structure, shard_count());
-    }
-    buffer.apply(trees[raw(partition.shard)],
-                 buffer.store(change->kind(), change->key(), change->value()));
-  }
-
   std::optional<std::string> catalog;
-  if (metadata != next.metadata) {
+  if (metadata != versions_.latest()->metadata) {
     catalog = metadata->encode();
-    next.metadata = std::move(metadata);
   }
-  const CommitRecord record{next.commit, system_.now(), catalog, sequences_.take_moved(), encoded};
+  const CommitRecord record{successor(versions_.latest()->commit), system_.now(), catalog,
+                            sequences_.take_moved(), encoded};
   const std::size_t queued = unsynced_.size();
   try {
     record.encode(unsynced_);
-    versions_.advance(std::move(next), buffer.take_replaced());
+    advance_latest(changes, std::move(metadata));
   } catch (const std::bad_alloc&) {
     failure_.emplace(ErrorCode::Io, "memory ran out during a commit");
     throw;
@@ -115,6 +100,35 @@ CommitNumber Store::append(std::span<const PlacedChange> changes, std::string_vi
     wake_background();
   }
   return record.commit;
+}
+
+// The commits that share a sync are published together, so they can share one version too.
+void Store::advance_latest(std::span<const PlacedChange> changes,
+                           std::shared_ptr<const Metadata> metadata) {
+  std::optional<Version> copy;
+  Version* const unshared = versions_.unshared_latest();
+  Version& next = unshared != nullptr ? *unshared : copy.emplace(*versions_.latest());
+  next.commit = successor(next.commit);
+  next.metadata = std::move(metadata);
+
+  WriteBuffer& buffer = *next.active.memory;
+  if (copy) {
+    buffer.begin_edit(raw(next.commit));
+  }
+  BufferTree* trees = nullptr;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const auto [partition, change] = changes[i];
+    if (i == 0 || partition.structure != changes[i - 1].partition.structure) {
+      trees = next.active.trees.edit(partition.structure, shard_count());
+    }
+    buffer.apply(trees[raw(partition.shard)],
+                 buffer.store(change->kind(), change->key(), change->value()));
+  }
+  if (copy) {
+    versions_.advance(std::move(next), buffer.take_replaced());
+  } else {
+    versions_.extended(buffer.take_replaced());
+  }
 }
 
 // Each caller sleeps at most once, and wakes without taking a lock.

@@ -97,6 +97,8 @@ class Store {
 
   // These need `mutex_`.
   void require_writable() const;
+  void advance_latest(std::span<const PlacedChange> changes,
+                      std::shared_ptr<const Metadata> metadata);
   double buffer_fill() const;
   void publish_if_durable();
   void wake_background();

@@ -38,6 +38,8 @@ void VersionChain::advance(Version next, std::vector<const BufferNode*> replaced
     trace->released.store(true, std::memory_order_release);
   });
   traces_.push_back(trace);
+  made_by_commit_ =
+      latest_ && latest_->commit != version->commit && latest_->generation == version->generation;
   if (latest_ && latest_->active.memory == version->active.memory) {
     traces_[traces_.size() - 2]->replaced = std::move(replaced);
   } else {
@@ -47,6 +49,20 @@ void VersionChain::advance(Version next, std::vector<const BufferNode*> replaced
   }
   latest_ = std::move(version);
   recycle_unreachable();
+}
+
+Version* VersionChain::unshared_latest() const {
+  if (!made_by_commit_ || latest_.use_count() > 1) {
+    return nullptr;
+  }
+  std::atomic_thread_fence(std::memory_order_acquire);  // Its last reader has finished.
+  return const_cast<Version*>(latest_.get());
+}
+
+void VersionChain::extended(const std::vector<const BufferNode*>& replaced) {
+  traces_.back()->commit = latest_->commit;
+  std::vector<const BufferNode*>& older = traces_[traces_.size() - 2]->replaced;
+  older.insert(older.end(), replaced.begin(), replaced.end());
 }
 
 // A replaced node is visible from the commit that made it until the one that replaced it. When a

@@ -21,6 +21,10 @@ class VersionChain {
 
   /// `replaced` has the nodes of the active buffer that the latest version has and `next` lacks.
   void advance(Version next, std::vector<const BufferNode*> replaced = {});
+  /// The latest version if the last commit made it and nobody else has it. The next commit may then
+  /// change it in place, and call `extended` rather than `advance`.
+  Version* unshared_latest() const;
+  void extended(const std::vector<const BufferNode*>& replaced);
   void publish(VersionPtr version);
 
   /// No version in use is older.
@@ -43,6 +47,7 @@ class VersionChain {
   void recycle_unreachable();
 
   VersionPtr latest_;
+  bool made_by_commit_ = false;
   std::vector<std::shared_ptr<Trace>> traces_;  ///< Oldest first.
   std::mutex published_mutex_;
   VersionPtr published_;

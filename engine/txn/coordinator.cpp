@@ -82,6 +82,7 @@ CommitNumber Coordinator::commit(Workspace& workspace, ReadSet& reads,
   workspace.settle();
   const std::vector<storage::PlacedChange> changes = workspace.changes();
   std::string encoded = storage::CommitRecord::encode_changes(changes);
+  workspace.rebase(nullptr);  // A version that nobody holds need not be copied.
   const CommitNumber commit = store_.append(changes, encoded, std::move(metadata));
   remember(commit, std::move(encoded));
   return commit;
