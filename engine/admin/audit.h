@@ -61,6 +61,7 @@ class Audit final : public txn::Writer {
   }
   void defer(StructureId /*target*/, const txn::Resolver& /*resolver*/, std::string_view /*key*/,
              std::string_view /*delta*/) override {}
+  txn::GivenKeys& given_keys() override { return given_keys_; }
   bool finds_duplicates() const override { return true; }
 
  private:
@@ -68,6 +69,7 @@ class Audit final : public txn::Writer {
 
   const query::Context& context_;
   Findings& findings_;
+  txn::GivenKeys given_keys_;
   std::vector<StructureId> watched_;
   storage::Sorter expected_;
 };

@@ -22,6 +22,7 @@ txn::Work JobRunner::run(StructureId target, const query::Monitor& monitor) {
   try {
     return run_steps(target, monitor);
   } catch (...) {
+    const std::exception_ptr cause = first_failure(target, std::current_exception());
     if (!background_monitor_.interrupted) {
       try {
         txn::run_transaction(
@@ -30,8 +31,17 @@ txn::Work JobRunner::run(StructureId target, const query::Monitor& monitor) {
         // The database takes no writes, which the first error explains. The next open tries again.
       }
     }
-    throw;
+    std::rethrow_exception(cause);
   }
+}
+
+// Of two threads on one job, the second to fail would only see that it is gone.
+std::exception_ptr JobRunner::first_failure(StructureId target, std::exception_ptr failure) {
+  const std::lock_guard lock(failure_mutex_);
+  if (std::exchange(failed_target_, target) != target) {
+    failure_ = std::move(failure);
+  }
+  return failure_;
 }
 
 void JobRunner::resume_unfinished() {
@@ -44,7 +54,7 @@ void JobRunner::resume_unfinished() {
       try {
         run(build.target, background_monitor_);
       } catch (const std::exception&) {
-        // Its statement never returned, so nobody is waiting for the outcome.
+        // Its statement never returned. One that waits for it now gets the error from `run`.
       }
     }
   });

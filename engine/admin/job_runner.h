@@ -26,11 +26,15 @@ class JobRunner {
 
  private:
   txn::Work run_steps(StructureId target, const query::Monitor& monitor);
+  std::exception_ptr first_failure(StructureId target, std::exception_ptr failure);
 
   txn::Coordinator& coordinator_;
   query::Monitor background_monitor_;
   std::mutex mutex_;
   std::thread background_;
+  std::mutex failure_mutex_;
+  std::optional<StructureId> failed_target_;
+  std::exception_ptr failure_;
 };
 
 }  // namespace ostraca::admin

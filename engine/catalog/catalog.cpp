@@ -36,7 +36,7 @@ bool Catalog::is_dropped(StructureId id) const {
                                id == table.sequence ||
                                (table.view && id == table.view->counted_values);
                       });
-  return id != kBuildPositions && id < next_id && !in_use;
+  return id != kBuildPositions && is_allotted(id) && !in_use;
 }
 
 const Table* Catalog::find_table(std::string_view name) const {

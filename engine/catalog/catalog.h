@@ -25,6 +25,7 @@ class Catalog final : public storage::Metadata {
  public:
   static std::shared_ptr<const Catalog> decode(std::string_view bytes, std::size_t shards);
   std::string encode() const override;
+  bool is_allotted(StructureId id) const override { return id < next_id; }
   bool is_dropped(StructureId id) const override;
 
   const Table* find_table(std::string_view name) const;

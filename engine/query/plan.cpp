@@ -1,6 +1,7 @@
 #include "query/plan.h"
 
 #include "query/bitmap_operators.h"
+#include "query/coarser_groups.h"
 #include "query/explain.h"
 #include "query/order.h"
 #include "query/view_rewrite.h"
@@ -108,10 +109,19 @@ std::vector<Candidate> Plan::plan_groups(const Query& query, std::span<const Sor
     candidates.resize(1);
     return candidates;
   }
-  for (Candidate& candidate : plan_aggregations(query)) {
-    finish_groups(candidates.emplace_back(std::move(candidate)), *query.grouping, order);
+  const Query& rest = has_shortcuts && candidates.empty() ? prefer_bitmap_values(query) : query;
+  for (Candidate& candidate : plan_aggregations(rest)) {
+    finish_groups(candidates.emplace_back(std::move(candidate)), *rest.grouping, order);
   }
   return candidates;
+}
+
+const Query& Plan::prefer_bitmap_values(const Query& query) {
+  std::optional<Query> rewritten = rewrite_onto_distinct_values(query);
+  return rewritten && BitmapCount::can_answer(*query.from.table, borrow(query.filters),
+                                              *rewritten->from.subquery->grouping)
+             ? queries_.emplace_back(std::move(*rewritten))
+             : query;
 }
 
 void Plan::finish_groups(Candidate& candidate, const Grouping& grouping,

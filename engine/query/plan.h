@@ -39,6 +39,7 @@ class Plan {
   std::vector<Candidate> plan_groups(const Query& query, std::span<const SortTerm> order);
   std::vector<Candidate> plan_on_views(const Query& query, std::span<const SortTerm> order);
   std::vector<Candidate> plan_aggregations(const Query& query);
+  const Query& prefer_bitmap_values(const Query& query);
   std::optional<Candidate> plan_summary(const Query& query);
   std::optional<SummaryPart> plan_summary_part(const Query& query, const Aggregate& aggregate,
                                                bool& rejects);

@@ -1,5 +1,6 @@
 #include "query/view_rewrite.h"
 
+#include "query/coarser_groups.h"
 #include "query/value_ranges.h"
 #include "types/expression_builder.h"
 
@@ -24,7 +25,7 @@ bool rewrite_filters(const View& view, const std::vector<Expr>& filters,
   };
   for (const Expr& filter : filters) {
     if (!is_in(view.filters, filter)) {
-      std::optional<Expr> over_groups = express_over(filter, view.groups);
+      std::optional<Expr> over_groups = express_over_groups(filter, view.groups);
       if (!over_groups) {
         return false;
       }
@@ -87,9 +88,8 @@ bool add_total(const View& view, Aggregate aggregate, bool one_row_per_group, Gr
     return true;
   }
   // An aggregate that ignores repeats can read the groups as it would the rows.
-  const bool ignores_repeats = aggregate.distinct || aggregate.is_extreme();
-  std::optional<Expr> argument = express_over(aggregate.argument, view.groups);
-  if (!ignores_repeats || !argument || view.groups.empty()) {
+  std::optional<Expr> argument = express_over_groups(aggregate.argument, view.groups);
+  if (!aggregate.ignores_repeats() || !argument || view.groups.empty()) {
     return false;
   }
   aggregate.argument = std::move(*argument);
@@ -112,7 +112,7 @@ std::optional<Query> rewrite_onto(const catalog::Table& view_table, const Query&
   }
   Grouping totals{.having = grouping.having};
   for (const Expr& group : grouping.groups) {
-    std::optional<Expr> over_groups = express_over(group, view.groups);
+    std::optional<Expr> over_groups = express_over_groups(group, view.groups);
     if (!over_groups) {
       return std::nullopt;
     }

@@ -67,6 +67,16 @@ void check_no_build_on(const Catalog& catalog, const Table& table) {
   }
 }
 
+/// The index or view of that name if it is still being built, as after a crash. IF NOT EXISTS
+/// finishes it, since its caller goes on to rely on it.
+std::optional<StructureId> find_unfinished(const Catalog& catalog, std::string_view name) {
+  if (const catalog::IndexRef found = catalog.find_index(name)) {
+    return found.index->building ? std::optional(found.index->id) : std::nullopt;
+  }
+  const Table* table = catalog.find_table(name);
+  return table != nullptr && table->building ? std::optional(table->id) : std::nullopt;
+}
+
 /// Adds an empty twin of an index or a view, which replaces it once built.
 StructureId add_twin(Catalog& catalog, const catalog::IndexRef& object) {
   if (object) {
@@ -189,8 +199,9 @@ class Commands {
   template <class Create>
   void change_schema(const Create& create, const Edit& edit) {
     change_schema([&](Catalog& catalog) {
-      return create.if_not_exists && is_name_taken(catalog, create.name.text) ? std::nullopt
-                                                                              : edit(catalog);
+      return create.if_not_exists && is_name_taken(catalog, create.name.text)
+                 ? find_unfinished(catalog, create.name.text)
+                 : edit(catalog);
     });
   }
 

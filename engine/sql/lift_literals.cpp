@@ -37,8 +37,8 @@ class Lifter {
   bool run() {
     Token earlier;
     Token previous = lexer_.next();
-    const Keyword verb = previous.keyword;
-    if (verb != "SELECT" && verb != "INSERT" && verb != "UPDATE" && verb != "DELETE") {
+    verb_ = previous.keyword;
+    if (verb_ != "SELECT" && verb_ != "INSERT" && verb_ != "UPDATE" && verb_ != "DELETE") {
       return false;
     }
     for (Token token = lexer_.next(), next; token.kind != TokenKind::End;
@@ -75,10 +75,13 @@ class Lifter {
     }
     const Keyword word = token.keyword;
     if (depth_ == 0) {
-      clause_ = word == "VALUES"                   ? Clause::Values
-                : word == "WHERE" || word == "SET" ? Clause::Conditions
-                : word == "ORDER" || word == "LIMIT" || clause_ == Clause::Values ? Clause::Other
-                                                                                  : clause_;
+      if (word == "VALUES" && verb_ == "INSERT") {
+        clause_ = Clause::Values;
+      } else if (word == "WHERE" || (word == "SET" && verb_ == "UPDATE")) {
+        clause_ = Clause::Conditions;
+      } else if (word == "ORDER" || word == "LIMIT" || clause_ == Clause::Values) {
+        clause_ = Clause::Other;
+      }
     }
     const bool aggregates = next.kind == TokenKind::LeftParen && find_aggregate(token.text);
     return !aggregates && word != "SELECT" && word != "GROUP" && word != "DISTINCT";
@@ -87,6 +90,7 @@ class Lifter {
   const std::string_view sql_;
   Lexer lexer_;
   Lifted& lifted_;
+  Keyword verb_;
   std::size_t copied_ = 0;
   Clause clause_ = Clause::Other;
   int depth_ = 0;

@@ -13,7 +13,9 @@ Draft::Draft(Store& store) : store_(store) {
 }
 
 Draft::~Draft() {
-  undo_to(0);
+  if (base_) {
+    undo_to(base_->generation);
+  }
   store_.sweep_later();
 }
 
@@ -25,6 +27,7 @@ VersionPtr Draft::version(std::shared_ptr<const Metadata> metadata) const {
 void Draft::add_step(const ChangeSet& changes, const Metadata& metadata) {
   const std::lock_guard maintenance(store_.maintenance_mutex_);
   store_.check_writable();
+  fold_unused_steps();
   const std::vector<PageLedger>& ledgers = store_.pages().ledgers();
   std::vector<PageNumber> first_pages;
   first_pages.reserve(ledgers.size());
@@ -47,17 +50,49 @@ void Draft::add_step(const ChangeSet& changes, const Metadata& metadata) {
     step.written = pages_written();
     steps_.push_back(std::move(step));
   } catch (...) {
-    store_.generations_->retire(nullptr, pages_written());
+    store_.generations_->discard(pages_written());
     throw;
   }
 }
 
-void Draft::undo_to(std::size_t steps) {
-  if (steps_.size() <= steps) {
+// Every step rewrites pages all over a scattered index. Were they all kept until the commit, a
+// large update would take many times the size of its table.
+void Draft::fold_unused_steps() {
+  for (std::size_t later = steps_.size(); later-- > 1;) {
+    if (steps_[later - 1].result.use_count() == 1) {
+      fold(steps_[later - 1], steps_[later]);
+      steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(later - 1));
+    }
+  }
+  store_.fail_on_error("freeing space", [&] { store_.generations_->sweep(false); });
+}
+
+// Makes `later` do the work of both. The pages that only `earlier` had are dead, and so are cached
+// copies, which a reader of any other generation can make again.
+void Draft::fold(Step& earlier, Step& later) {
+  PagesByShard dead(earlier.written.size());
+  for (std::size_t shard = 0; shard < dead.size(); ++shard) {
+    std::vector<PageNumber>& written = earlier.written[shard];
+    for (const PageNumber page : later.replaced[shard]) {
+      const bool is_dead = is_only_cached(page) || std::ranges::binary_search(written, page);
+      (is_dead ? dead : earlier.replaced)[shard].push_back(page);
+    }
+    std::ranges::sort(dead[shard]);
+    std::erase_if(written,
+                  [&](PageNumber page) { return std::ranges::binary_search(dead[shard], page); });
+    written.insert(written.end(), later.written[shard].begin(), later.written[shard].end());
+  }
+  later.written = std::move(earlier.written);
+  later.replaced = std::move(earlier.replaced);
+  store_.generations_->discard(std::move(dead));
+}
+
+void Draft::undo_to(const GenerationPtr& earlier) {
+  if (generation() == earlier) {
     return;
   }
   const std::lock_guard maintenance(store_.maintenance_mutex_);
-  for (; steps_.size() > steps; steps_.pop_back()) {
+  for (; !steps_.empty() && generation() != earlier; steps_.pop_back()) {
     store_.generations_->retire(steps_.back().result, std::move(steps_.back().written));
   }
 }

@@ -24,21 +24,24 @@ class Draft {
   /// On failure, the draft is as it was.
   void add_step(const ChangeSet& changes, const Metadata& metadata);
 
-  std::size_t steps() const { return steps_.size(); }
-  void undo_to(std::size_t steps);
+  /// Goes back to the generation of an earlier `version`.
+  void undo_to(const GenerationPtr& earlier);
 
   void publish(std::shared_ptr<const Metadata> metadata);
 
  private:
   struct Step {
     GenerationPtr result;
-    PagesByShard written;
+    PagesByShard written;  ///< Ascending.
     PagesByShard replaced;
   };
 
   const GenerationPtr& generation() const {
     return steps_.empty() ? base_->generation : steps_.back().result;
   }
+
+  void fold_unused_steps();
+  void fold(Step& earlier, Step& later);
 
   Store& store_;
   VersionPtr base_;

@@ -70,6 +70,11 @@ void Generations::retire(const GenerationPtr& last_user, PagesByShard pages) {
   has_retired_ = true;
 }
 
+void Generations::discard(PagesByShard pages) {
+  retire(nullptr, std::move(pages));
+  std::rotate(retired_.begin(), retired_.end() - 1, retired_.end());
+}
+
 bool Generations::forget_released() {
   const std::size_t waiting = retired_.size();
   for (; !retired_.empty() && retired_.front().last_user.expired(); retired_.pop_front()) {

@@ -38,6 +38,8 @@ class Generations {
 
   /// The pages are dead once `last_user`, and every generation retired before it, is released.
   void retire(const GenerationPtr& last_user, PagesByShard pages);
+  /// The pages are dead now, whatever older generations are in use.
+  void discard(PagesByShard pages);
   /// Whether a later sweep will find more dead pages. Thread-safe.
   bool has_retired() const { return has_retired_; }
 

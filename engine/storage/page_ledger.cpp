@@ -15,7 +15,7 @@ constexpr std::size_t kFullBatchPages = 16 << 10;
 }  // namespace
 
 void PageLedger::mark_dead(PageNumber number) {
-  if ((number & (kPatchedRunBit | kStillStoredBit)) == 0) {
+  if (!is_only_cached(number)) {
     extents_[number / kExtentPages].dead[number % kExtentPages / 64] |= std::uint64_t{1}
                                                                         << number % 64;
   }

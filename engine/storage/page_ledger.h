@@ -16,6 +16,10 @@ inline constexpr PageNumber kPatchedRunBit = PageNumber{1} << 52;
 /// Marks, among replaced pages, a run that has gained a patch: only its cached copy is dead.
 inline constexpr PageNumber kStillStoredBit = PageNumber{1} << 53;
 
+inline bool is_only_cached(PageNumber replaced) {
+  return (replaced & (kPatchedRunBit | kStillStoredBit)) != 0;
+}
+
 /// Numbers one shard's pages, and remembers the dead ones until erasing them is worth the rewrite
 /// of their live neighbours.
 class PageLedger {

@@ -27,6 +27,16 @@ class Sequences {
     }
   }
 
+  /// After a change of schema is undone, since its IDs will be given to other structures.
+  void reset_unallotted(const Metadata& metadata) {
+    const std::lock_guard lock(mutex_);
+    for (auto& [id, counter] : counters_) {
+      if (!metadata.is_allotted(id)) {
+        counter.value = counter.logged = 0;
+      }
+    }
+  }
+
   SequenceValues take_moved() {
     const std::lock_guard lock(mutex_);
     SequenceValues moved;
@@ -42,7 +52,7 @@ class Sequences {
     const std::lock_guard lock(mutex_);
     SequenceValues values;
     for (const auto& [id, counter] : counters_) {
-      if (!metadata.is_dropped(id)) {
+      if (metadata.is_allotted(id) && !metadata.is_dropped(id)) {
         values[id] = counter.value;
       }
     }

@@ -16,6 +16,8 @@ class Metadata {
   virtual ~Metadata() = default;
 
   virtual std::string encode() const = 0;
+  /// False for an ID that is yet to be given to a structure.
+  virtual bool is_allotted(StructureId id) const = 0;
   /// A checkpoint frees the structures that are dropped.
   virtual bool is_dropped(StructureId id) const = 0;
 };

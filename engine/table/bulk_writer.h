@@ -24,6 +24,7 @@ class BulkWriter final : public txn::Writer {
              std::string_view delta) override {
     transaction_.writer().defer(target, resolver, key, delta);
   }
+  txn::GivenKeys& given_keys() override { return transaction_.writer().given_keys(); }
   /// It finds those among the new rows, which are all there can be if the table was empty.
   bool finds_duplicates() const override { return was_empty_; }
 

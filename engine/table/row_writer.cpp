@@ -76,7 +76,7 @@ std::optional<std::int64_t> RowWriter::insert(ValueView* row, Timestamp now, txn
   // A gene ID that was given by hand may stand in the way.
   txn::Found taken;
   do {
-    row[table_.key.front()] = generate_key(row, now);
+    row[table_.key.front()] = generate_key(row, now, writer);
   } while (table_.placement.has_gene() && !writer.finds_duplicates() &&
            locator_.find(writer, describe(row, buffers.key_after).key, taken));
   RowChange change = describe(nullptr, row, buffers);
@@ -85,22 +85,17 @@ std::optional<std::int64_t> RowWriter::insert(ValueView* row, Timestamp now, txn
   return row[table_.key.front()].integer();
 }
 
-std::int64_t RowWriter::generate_key(const ValueView* row, Timestamp now) const {
+std::int64_t RowWriter::generate_key(const ValueView* row, Timestamp now,
+                                     txn::Writer& writer) const {
   if (table_.placement.has_gene()) {
     return routing::next_gene_id(last_key_, now, table_.placement.epoch_ms,
                                  table_.placement.slot_of(row));
   }
-  const std::uint64_t key = ++last_key_;
+  const std::uint64_t key = writer.given_keys().next(last_key_);
   if (key > INT64_MAX) {
     fail(ErrorCode::Overflow, "table {} has no higher key left to generate", table_.name);
   }
   return static_cast<std::int64_t>(key);
-}
-
-void RowWriter::note_given_key(std::int64_t key) const {
-  std::uint64_t last = last_key_.load();
-  while (std::cmp_less(last, key) && !last_key_.compare_exchange_weak(last, key)) {
-  }
 }
 
 void RowWriter::write(ValueView* before, ValueView* after, txn::Writer& writer,
@@ -115,9 +110,6 @@ void RowWriter::write(ValueView* before, ValueView* after, txn::Writer& writer,
 RowChange RowWriter::describe(ValueView* before, ValueView* after, Buffers& buffers) const {
   if (after != nullptr && table_.numbered && after[table_.number_column].is_null()) {
     after[table_.number_column] = ++last_number_;
-  }
-  if (after != nullptr && table_.key_source == catalog::KeySource::Counter) {
-    note_given_key(after[table_.key.front()].integer());
   }
   // A view's resolver has just looked its key up.
   return {describe(before, buffers.key_before), describe(after, buffers.key_after),
@@ -146,6 +138,9 @@ void RowWriter::retract(const RowChange& change, txn::Writer& writer, Buffers& b
 void RowWriter::install(const RowChange& change, txn::Writer& writer, Buffers& buffers) const {
   for (const MaintainerPtr& maintainer : maintainers_) {
     maintainer->install(change, writer, buffers.scratch);
+  }
+  if (change.after && table_.key_source == catalog::KeySource::Counter) {
+    writer.given_keys().note(last_key_, change.after[table_.key.front()].integer());
   }
 }
 

@@ -52,8 +52,7 @@ class RowWriter {
 
  private:
   RowImage describe(ValueView* row, std::string& key) const;
-  std::int64_t generate_key(const ValueView* row, Timestamp now) const;
-  void note_given_key(std::int64_t key) const;
+  std::int64_t generate_key(const ValueView* row, Timestamp now, txn::Writer& writer) const;
 
   const CatalogPtr catalog_;
   const Table& table_;

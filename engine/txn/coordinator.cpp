@@ -3,10 +3,20 @@
 #include "types/fail.h"
 
 namespace ostraca::txn {
+namespace {
+
+// Unlike a thread's ID, it is never used again.
+std::uint64_t this_threads_serial() {
+  static std::atomic<std::uint64_t> threads = 0;
+  thread_local const std::uint64_t serial = ++threads;
+  return serial;
+}
+
+}  // namespace
 
 // First come, first served, so that neither commits nor the next holder can starve.
 void Coordinator::wait_for_gate(std::unique_lock<std::mutex>& lock) {
-  if (gate_holder_ == std::this_thread::get_id()) {
+  if (gate_holder_ == this_threads_serial()) {
     fail(ErrorCode::Misuse,
          "this thread has another transaction open that keeps all other writers waiting; finish "
          "that one first");
@@ -24,7 +34,7 @@ storage::VersionPtr Coordinator::take_gate() {
   {
     std::unique_lock lock(mutex_);
     wait_for_gate(lock);
-    gate_holder_ = std::this_thread::get_id();
+    gate_holder_ = this_threads_serial();
   }
   try {
     store_.catch_up();
@@ -33,6 +43,11 @@ storage::VersionPtr Coordinator::take_gate() {
     release_gate();
     throw;
   }
+}
+
+void Coordinator::claim_gate() {
+  const std::lock_guard lock(mutex_);
+  gate_holder_ = this_threads_serial();
 }
 
 void Coordinator::release_gate() {
@@ -80,6 +95,7 @@ CommitNumber Coordinator::commit(Workspace& workspace, ReadSet& reads,
     workspace.rebase(std::move(latest));
   }
   workspace.settle();
+  workspace.given_keys().raise_counters();
   const std::vector<storage::PlacedChange> changes = workspace.changes();
   std::string encoded = storage::CommitRecord::encode_changes(changes);
   workspace.rebase(nullptr);  // A version that nobody holds need not be copied.

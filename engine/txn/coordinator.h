@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
-#include <thread>
+#include <optional>
 
 #include "storage/store.h"
 #include "txn/workspace.h"
@@ -23,6 +23,8 @@ class Coordinator {
 
   /// Waits for the gate, and returns the latest version, which is then on disk.
   storage::VersionPtr take_gate();
+  /// Records that the holder now runs on this thread, which therefore must not wait for the gate.
+  void claim_gate();
   void release_gate();
 
   /// Throws `Conflict` if `reads` no longer hold in the latest version. For the gate's holder.
@@ -46,7 +48,7 @@ class Coordinator {
   storage::Store& store_;
   std::mutex mutex_;
   std::condition_variable gate_opened_;
-  std::optional<std::thread::id> gate_holder_;
+  std::optional<std::uint64_t> gate_holder_;  ///< The thread that last used its transaction.
   std::uint64_t tickets_issued_ = 0;
   std::uint64_t tickets_served_ = 0;
   std::deque<Committed> history_;  ///< Consecutive commits, the latest last.

@@ -12,7 +12,7 @@ Transaction::Transaction(Coordinator& coordinator, bool take_gate)
     : coordinator_(coordinator),
       spill_bytes_(std::min(store().budget().work_share(), kLargestWorkspaceBytes)) {
   reads_ = std::make_shared<ReadSet>();
-  workspace_ = std::make_shared<Workspace>(store(), store().snapshot(), reads_, work_);
+  workspace_ = std::make_shared<Workspace>(store(), store().snapshot(), reads_, given_keys_, work_);
   if (take_gate) {
     workspace_->rebase(coordinator_.take_gate());
     holds_gate_ = true;
@@ -24,7 +24,15 @@ Transaction::Transaction(Coordinator& coordinator, bool take_gate)
 Transaction::~Transaction() {
   draft_.reset();
   if (holds_gate_) {
+    store().sequences().reset_unallotted(*store().latest()->metadata);
     coordinator_.release_gate();
+  }
+}
+
+// A connection may have moved to another thread since its last statement.
+void Transaction::claim_gate() const {
+  if (holds_gate_) {
+    coordinator_.claim_gate();
   }
 }
 
@@ -66,6 +74,7 @@ void Transaction::set_metadata(std::shared_ptr<const storage::Metadata> metadata
 }
 
 Reader Transaction::read(std::span<const StructureId> structures, bool totals, Work& work) {
+  claim_gate();
   if (totals) {
     workspace_->settle();
   }
@@ -91,19 +100,25 @@ void Transaction::write_sorted(const storage::ChangeSet& changes) {
 }
 
 void Transaction::continue_from_draft() {
-  workspace_ = std::make_shared<Workspace>(store(), draft_->version(metadata_), reads_, work_);
+  workspace_ =
+      std::make_shared<Workspace>(store(), draft_->version(metadata_), reads_, given_keys_, work_);
 }
 
 Transaction::Savepoint Transaction::savepoint() const {
-  return {workspace_, workspace_->mark(), draft_ ? draft_->steps() : 0, metadata_};
+  claim_gate();
+  return {workspace_, workspace_->mark(), given_keys_, metadata_};
 }
 
 void Transaction::roll_back_to(const Savepoint& savepoint) {
   workspace_ = savepoint.workspace;
   workspace_->undo_to(savepoint.mark);
-  metadata_ = savepoint.metadata;
+  given_keys_ = savepoint.given_keys;
+  if (metadata_ != savepoint.metadata) {
+    metadata_ = savepoint.metadata;
+    store().sequences().reset_unallotted(*metadata_);
+  }
   if (draft_) {
-    draft_->undo_to(savepoint.draft_steps);
+    draft_->undo_to(workspace_->base()->generation);
   }
 }
 
@@ -111,6 +126,7 @@ void Transaction::commit() {
   if (draft_ || workspace_->bytes() > store().largest_logged_commit()) {
     spill();
     workspace_ = nullptr;
+    given_keys_.raise_counters();
     draft_->publish(metadata_);
     return;
   }

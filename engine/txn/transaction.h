@@ -17,7 +17,7 @@ class Transaction {
   struct Savepoint {
     std::shared_ptr<Workspace> workspace;
     Workspace::Mark mark = 0;
-    std::size_t draft_steps = 0;
+    GivenKeys given_keys;
     std::shared_ptr<const storage::Metadata> metadata;
   };
 
@@ -69,6 +69,7 @@ class Transaction {
     std::shared_ptr<ReadSet> reads;
   };
 
+  void claim_gate() const;
   void validate_late_reads();
   void spill();
   void continue_from_draft();
@@ -78,6 +79,7 @@ class Transaction {
   bool holds_gate_ = false;
   Work work_;
   std::shared_ptr<ReadSet> reads_;
+  GivenKeys given_keys_;
   Overtaken overtaken_;
   std::shared_ptr<const storage::Metadata> metadata_;
   std::unique_ptr<storage::Draft> draft_;

@@ -50,10 +50,11 @@ void sort_by_key(Deltas& deltas) {
 }  // namespace
 
 Workspace::Workspace(storage::Store& store, storage::VersionPtr base,
-                     std::shared_ptr<ReadSet> reads, Work& work)
+                     std::shared_ptr<ReadSet> reads, GivenKeys& given_keys, Work& work)
     : store_(store),
       base_(std::move(base)),
       reads_(std::move(reads)),
+      given_keys_(given_keys),
       work_(work),
       memory_(std::make_shared<storage::WriteBuffer>(store.budget())),
       last_stamp_(kFirstPrivateStamp) {}

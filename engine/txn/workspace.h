@@ -17,13 +17,14 @@ class Workspace final : public Writer {
   using Mark = std::uint32_t;
 
   Workspace(storage::Store& store, storage::VersionPtr base, std::shared_ptr<ReadSet> reads,
-            Work& work);
+            GivenKeys& given_keys, Work& work);
 
   Source source(StructureId id) override;
   void write(PartitionId partition, ChangeKind kind, std::string_view key,
              std::string_view value) override;
   void defer(StructureId target, const Resolver& resolver, std::string_view key,
              std::string_view delta) override;
+  GivenKeys& given_keys() override { return given_keys_; }
 
   const storage::VersionPtr& base() const { return base_; }
   bool empty() const;
@@ -87,6 +88,7 @@ class Workspace final : public Writer {
   storage::Store& store_;
   storage::VersionPtr base_;
   std::shared_ptr<ReadSet> reads_;
+  GivenKeys& given_keys_;
   Work& work_;
   std::shared_ptr<storage::WriteBuffer> memory_;
   std::shared_ptr<Fork> fork_;

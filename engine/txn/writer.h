@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "txn/given_keys.h"
 #include "txn/reader.h"
 
 namespace ostraca::txn {
@@ -55,6 +56,8 @@ class Writer {
   /// All deltas for one `target` go to one resolver.
   virtual void defer(StructureId target, const Resolver& resolver, std::string_view key,
                      std::string_view delta) = 0;
+
+  virtual GivenKeys& given_keys() = 0;
 
   /// True if the writer finds duplicate keys by itself, later, so that the write path need not
   /// look.

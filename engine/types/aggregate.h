@@ -24,6 +24,7 @@ struct Aggregate {
   static const Aggregate& count_rows();
 
   bool is_extreme() const { return kind == AggregateKind::Min || kind == AggregateKind::Max; }
+  bool ignores_repeats() const { return distinct || is_extreme(); }
   bool is_sum() const { return kind == AggregateKind::Sum || kind == AggregateKind::Avg; }
 
   bool operator==(const Aggregate&) const = default;

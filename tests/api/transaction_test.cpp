@@ -154,5 +154,42 @@ TEST_CASE_METHOD(Shop, "a transaction larger than the memory budget commits or r
   CHECK_NOTHROW(db.execute("VERIFY"));
 }
 
+TEST_CASE_METHOD(Shop, "only a committed key moves the generator") {
+  db.execute("CREATE TABLE tags (id INTEGER PRIMARY KEY, label TEXT UNIQUE)");
+  db.execute("INSERT INTO tags (label) VALUES ('a')");
+  CHECK_THROWS(db.execute("INSERT INTO tags VALUES (?, 'a')", INT64_MAX));
+  const Connection connection = db.connect();
+  connection.execute_script("BEGIN; INSERT INTO tags VALUES (900, 'b'); ROLLBACK; BEGIN");
+  CHECK_THROWS(connection.execute("INSERT INTO tags VALUES (800, 'b'), (NULL, 'a')"));
+  connection.execute_script("INSERT INTO tags VALUES (NULL, 'b'), (50, 'c'), (NULL, 'd'); COMMIT");
+  db.execute("INSERT INTO tags VALUES (70, 'e')");
+  reopen();
+  db.execute("INSERT INTO tags (label) VALUES ('f')");
+  CHECK(lines_of(db.query("SELECT id FROM tags ORDER BY label")) ==
+        Lines{"1", "2", "50", "51", "70", "71"});
+}
+
+TEST_CASE_METHOD(Shop, "a table that was rolled back leaves no counter to the next one") {
+  db.connect().execute_script(R"(
+      BEGIN;
+      CREATE TABLE undone (id BIGINT PRIMARY KEY, owner BIGINT) SHARD BY GENE (owner);
+      INSERT INTO undone (owner) VALUES (1);
+      ROLLBACK;)");
+  db.execute("CREATE TABLE tags (id INTEGER PRIMARY KEY, label TEXT)");
+  db.execute("INSERT INTO tags (label) VALUES ('a')");
+  CHECK(db.query("SELECT id FROM tags").scalar<std::int64_t>() == 1);
+}
+
+TEST_CASE_METHOD(Shop, "a transaction that keeps writers out follows its connection's thread") {
+  const Connection connection = db.connect();
+  on_threads(1,
+             [&](int /*thread*/) { connection.execute_script("BEGIN; CREATE TABLE t (a INT)"); });
+  connection.execute("INSERT INTO t VALUES (1)");
+  check_error(ErrorCode::Misuse, "another transaction open",
+              [&] { db.execute("DELETE FROM items"); });
+  connection.execute("COMMIT");
+  CHECK(db.query("SELECT COUNT(*) FROM t").scalar<int>() == 1);
+}
+
 }  // namespace
 }  // namespace ostraca::test

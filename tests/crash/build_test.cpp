@@ -74,6 +74,21 @@ TEST_CASE("a build that is killed midway resumes after reopening") {
   CHECK_NOTHROW(database.execute("VERIFY"));
 }
 
+TEST_CASE("IF NOT EXISTS returns only when a build that was killed has its outcome") {
+  const test::TempFolder folder;
+  create_parts(folder.path());
+  const std::string create = "CREATE UNIQUE INDEX IF NOT EXISTS built ON parts (serial)";
+  Child child("child: stop in the middle of a build", folder.path(), create);
+  REQUIRE(child.next_report().has_value());
+  REQUIRE(child.kill());
+
+  const Database database = Database::open(folder.path(), kOptions);
+  database.execute(create);
+  CHECK(database.query("SELECT COUNT(*) FROM ostraca_jobs").scalar<int>() == 0);
+  test::check_error(ErrorCode::Constraint, "built",
+                    [&] { database.execute("INSERT INTO parts VALUES (-1, 0, ?)", 1 - kRows); });
+}
+
 TEST_CASE("a second process is told that the database is in use") {
   const test::TempFolder folder;
   create_parts(folder.path());

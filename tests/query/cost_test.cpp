@@ -102,6 +102,9 @@ TEST_CASE("bitmaps count rows and facets without reading them") {
       {"SELECT kind, COUNT(*) FROM readings GROUP BY kind ORDER BY kind", 2000, 8, "by_kind"},
       {"SELECT kind, COUNT(*) FROM readings WHERE healthy GROUP BY 1 ORDER BY 2", 2000},
       {"SELECT kind, healthy, COUNT(*) FROM readings GROUP BY 1, 2 ORDER BY 1, 2", 3000},
+      {"SELECT MIN(kind), MAX(kind), COUNT(DISTINCT kind) FROM readings", 2000, 8, "by_kind"},
+      {"SELECT healthy, MAX(UPPER(kind)) FROM readings WHERE kind <> 'noise' GROUP BY 1 ORDER BY 1",
+       3000, 8, "by_kind"},
   });
 }
 
@@ -133,6 +136,9 @@ TEST_CASE("an aggregate query on the table is answered from a view") {
       {"SELECT site, AVG(level), MIN(level), MAX(level) FROM readings GROUP BY site ORDER BY site",
        200, 8, "monthly"},
       {"SELECT SUM(cost), AVG(level) FROM readings", 200, 8, "monthly"},
+      {"SELECT DATE_TRUNC('quarter', taken), SUM(cost) FROM readings WHERE YEAR(taken) = 2025 "
+       "GROUP BY 1 ORDER BY 1",
+       200, 8, "monthly"},
       {"SELECT site, SUM(cost) FROM readings WHERE " + month +
            " = '2025-05-01' GROUP BY site HAVING COUNT(*) > 10 ORDER BY 2",
        50, 8, "monthly"},

@@ -30,7 +30,8 @@ TEST_CASE("statements whose literals may matter keep them") {
   for (const char* sql :
        {"SELECT COUNT(*) FROM t WHERE a = 1", "SELECT a FROM t WHERE a = 1 GROUP BY a",
         "SELECT a FROM t WHERE a = 1 AND b = ?", "EXPLAIN SELECT a FROM t WHERE a = 1",
-        "SELECT a FROM t WHERE a = 1e999", "SELECT a FROM t WHERE 1 = 1"}) {
+        "SELECT a FROM t WHERE a = 1e999", "SELECT a FROM t WHERE 1 = 1",
+        "SELECT set, a = 5, a FROM t"}) {
     CHECK(lift(sql).empty());
   }
 }

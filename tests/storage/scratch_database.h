@@ -24,6 +24,7 @@ struct DropList final : storage::Metadata {
   std::vector<StructureId> dropped;
 
   std::string encode() const override { return Archive::encode(dropped); }
+  bool is_allotted(StructureId /*id*/) const override { return true; }
   bool is_dropped(StructureId id) const override { return std::ranges::count(dropped, id) > 0; }
 
   static std::shared_ptr<const Metadata> decode(std::string_view bytes, std::size_t /*shards*/) {

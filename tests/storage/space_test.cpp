@@ -97,6 +97,25 @@ TEST_CASE_METHOD(Filled, "a large transaction that never commits gives its space
   CHECK((database.contents() == noise(kEntries, kValueBytes)));
 }
 
+TEST_CASE_METHOD(Filled, "a large transaction frees the pages that it replaces itself") {
+  txn::Transaction transaction(database.coordinator());
+  deal(transaction, noise(kEntries, kValueBytes, 1), kHome.structure);
+  const txn::Transaction::Savepoint start = transaction.savepoint();
+  constexpr std::uint64_t kRounds = 15;
+  for (std::uint64_t round = 2; round <= kRounds; ++round) {
+    deal(transaction, noise(kEntries, kValueBytes, round), kHome.structure);
+  }
+  CHECK(table_bytes() < 7 * kDataBytes);
+
+  const bool is_undone = GENERATE(false, true);
+  if (is_undone) {
+    transaction.roll_back_to(start);
+  }
+  transaction.commit();
+  database.store().checkpoint();
+  CHECK((database.contents() == noise(kEntries, kValueBytes, is_undone ? 1 : kRounds)));
+}
+
 TEST_CASE_METHOD(Filled, "steady overwrites keep disk and memory bounded") {
   Dice dice;
   std::size_t most_memory = 0;
