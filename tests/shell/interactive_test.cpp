@@ -54,6 +54,7 @@ TEST_CASE_METHOD(Sandbox, "Ctrl-C at the prompt drops the unfinished statement")
   typist.enter("SELECT 'abandoned", kContinuationPrompt);
   typist.send("half");
   typist.await("half");
+  typist.await_idle();
   typist.send("\x03");
   typist.await(kPrompt);
   CHECK(contains(typist.enter("SELECT 6 * 7;"), "42"));

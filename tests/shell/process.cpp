@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
+#include <thread>
 #include <utility>
 
 #include "support/catch.h"
@@ -155,6 +156,13 @@ std::string Conversation::await(std::string_view text) {
   }
   const std::size_t end = unread_.find(text) + text.size();
   return std::exchange(unread_, unread_.substr(end)).substr(0, end);
+}
+
+void Conversation::await_idle() const {
+  for (std::string status; !contains(status, ") S "); std::this_thread::yield()) {
+    std::getline(std::ifstream("/proc/" + std::to_string(child_) + "/stat"), status);
+    REQUIRE(!contains(status, ") Z "));
+  }
 }
 
 void Conversation::interrupt() const {

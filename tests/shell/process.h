@@ -52,6 +52,8 @@ class Conversation {
   void send(std::string_view text) const;
   /// What the shell prints from now through `text`. Fails the test if that never comes.
   std::string await(std::string_view text);
+  /// Until the shell waits for input. A signal that comes before its read does not end that read.
+  void await_idle() const;
   void interrupt() const;
   /// Waits for the exit status.
   int finish();

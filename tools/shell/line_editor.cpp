@@ -69,6 +69,8 @@ LineEditor::~LineEditor() {
 bool LineEditor::read(std::string& pending) {
   continuing_ = !pending.empty();
   int length = 0;
+  // libedit shows the prompt first, and a Ctrl-D typed before the terminal is switched is lost.
+  el_set(editor_.get(), EL_PREP_TERM, 1);
   const char* line = el_gets(editor_.get(), &length);
   if (line == nullptr || interrupted()) {
     ended_ = !interrupted();
