@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 namespace ostraca::txn {
 
@@ -50,7 +50,7 @@ class GivenKeys {
     return found == highest_.end() ? nullptr : &*found;
   }
 
-  boost::container::small_vector<Highest, 2> highest_;
+  std::vector<Highest> highest_;
 };
 
 }  // namespace ostraca::txn

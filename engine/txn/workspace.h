@@ -62,6 +62,7 @@ class Workspace final : public Writer {
   // A commit of one row should allocate next to nothing.
   using Items = boost::container::small_vector<Item, 2>;
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector never allocates.
   struct Pending {
     explicit Pending(StructureId structure) : id(structure) {}
 

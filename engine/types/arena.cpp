@@ -25,8 +25,8 @@ void Arena::grow(std::size_t bytes) {
 
 void Arena::reset_keeping_memory() {
   blocks_in_use_ = 0;
-  reserved_ = first_block_.size();
-  next_ = first_block_.data();
+  reserved_ = kFirstBlockBytes;
+  next_ = first_block_;
   end_ = next_ + reserved_;
 }
 

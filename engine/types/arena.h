@@ -40,7 +40,7 @@ class Arena {
 
   /// Frees everything, but keeps a few small blocks so that reuse does not allocate.
   void reset() {
-    if (next_ != first_block_.data()) {
+    if (next_ != first_block_) {
       rewind();
     }
   }
@@ -50,15 +50,17 @@ class Arena {
   std::size_t bytes_used() const { return reserved_ - static_cast<std::size_t>(end_ - next_); }
 
  private:
+  static constexpr std::size_t kFirstBlockBytes = 128;
+
   void grow(std::size_t bytes);
   void rewind();
 
-  char* next_ = first_block_.data();
-  char* end_ = next_ + first_block_.size();
-  std::size_t reserved_ = first_block_.size();
+  char* next_ = first_block_;
+  char* end_ = next_ + kFirstBlockBytes;
+  std::size_t reserved_ = kFirstBlockBytes;
   std::size_t blocks_in_use_ = 0;
   boost::container::small_vector<MemoryBlock, 1> blocks_;
-  alignas(8) std::array<char, 128> first_block_;
+  alignas(8) char first_block_[kFirstBlockBytes];
 };
 
 }  // namespace ostraca
