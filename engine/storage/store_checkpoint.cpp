@@ -9,6 +9,7 @@ namespace {
 constexpr std::chrono::milliseconds kTick{100};
 // A buffer that nobody adds to only slows reads and recovery.
 constexpr int kIdleTicksBeforeCheckpoint = 10;
+constexpr std::size_t kStockedBlocks = 4;
 
 }  // namespace
 
@@ -125,11 +126,15 @@ void Store::maintain_in_background() {
     idle_ticks = versions_.latest()->commit == seen ? idle_ticks + 1 : 0;
     const bool due =
         buffer_fill() >= 1 || (logged_bytes_ > 0 && idle_ticks >= kIdleTicksBeforeCheckpoint);
-    if (closed_ || (!due && !generations_->has_retired())) {
+    const bool is_growing = idle_ticks == 0 && logged_bytes_ >= MemoryBlock::kHugeBytes / 4;
+    if (closed_ || (!due && !is_growing && !generations_->has_retired())) {
       continue;
     }
     lock.unlock();
     try {
+      if (is_growing && !due) {
+        SpareBlockAllowance::stock(kStockedBlocks);
+      }
       const std::lock_guard maintenance(maintenance_mutex_);
       check_writable();
       if (due) {

@@ -25,7 +25,7 @@ void Arena::grow(std::size_t bytes) {
 
 void Arena::reset_keeping_memory() {
   blocks_in_use_ = 0;
-  reserved_ = kFirstBlockBytes;
+  reserved_ = kInlineBytes;
   next_ = first_block_;
   end_ = next_ + reserved_;
 }

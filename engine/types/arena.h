@@ -50,17 +50,17 @@ class Arena {
   std::size_t bytes_used() const { return reserved_ - static_cast<std::size_t>(end_ - next_); }
 
  private:
-  static constexpr std::size_t kFirstBlockBytes = 128;
+  static constexpr std::size_t kInlineBytes = 128;
 
   void grow(std::size_t bytes);
   void rewind();
 
   char* next_ = first_block_;
-  char* end_ = next_ + kFirstBlockBytes;
-  std::size_t reserved_ = kFirstBlockBytes;
+  char* end_ = next_ + kInlineBytes;
+  std::size_t reserved_ = kInlineBytes;
   std::size_t blocks_in_use_ = 0;
   boost::container::small_vector<MemoryBlock, 1> blocks_;
-  alignas(8) char first_block_[kFirstBlockBytes];
+  alignas(8) char first_block_[kInlineBytes];
 };
 
 }  // namespace ostraca

@@ -50,6 +50,11 @@ struct SpareBlocks {
     return std::exchange(first, load<char*>(first));
   }
 
+  bool has_fewer_than(std::size_t blocks) {
+    const std::lock_guard lock(mutex);
+    return count < std::min(blocks, most);
+  }
+
   bool keep(char* block) {
     const std::lock_guard lock(mutex);
     if (count >= most) {
@@ -78,6 +83,16 @@ SpareBlockAllowance::~SpareBlockAllowance() {
     spare_blocks.most -= blocks_;
   }
   release();
+}
+
+void SpareBlockAllowance::stock(std::size_t blocks) {
+  while (spare_blocks.has_fewer_than(blocks)) {
+    char* block = map_huge(MemoryBlock::kHugeBytes);
+    std::memset(block, 0, MemoryBlock::kHugeBytes);
+    if (!spare_blocks.keep(block)) {
+      ::munmap(block, MemoryBlock::kHugeBytes);
+    }
+  }
 }
 
 void SpareBlockAllowance::release() {

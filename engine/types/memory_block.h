@@ -45,6 +45,9 @@ class SpareBlockAllowance {
 
   /// Returns all spare blocks to the kernel.
   static void release();
+  /// Has that many blocks ready, if the allowances permit. The first touch of a block takes
+  /// milliseconds on a virtual machine, which a background thread can spare a commit.
+  static void stock(std::size_t blocks);
 
  private:
   std::size_t blocks_;
